@@ -1,0 +1,225 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	yaml "go.yaml.in/yaml/v2" // YAML 1.1, as in Argo CD and kubectl: yes, on and 0644 are not strings.
+)
+
+// MaxDepth is the deepest nesting that Parse accepts.
+const MaxDepth = 500
+
+// maxAliasGrowth bounds the text that aliases may add to a document. The YAML library counts only nodes, so one long
+// string could otherwise be repeated without limit.
+const maxAliasGrowth = 32 << 20
+
+// Document is one document of a YAML stream.
+type Document struct {
+	Text []byte
+	// Line is the line of the stream on which Text starts, from 1.
+	Line int
+}
+
+// SyntaxError says why a document cannot be read. Its message never quotes the document.
+type SyntaxError struct {
+	Line    int
+	Message string
+	// Limit is set when the document may be valid, but is beyond what synclint reads.
+	Limit bool
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// Split cuts a stream at its "---" lines.
+func Split(text []byte) []Document {
+	var documents []Document
+	start, startLine, offset, number := 0, 1, 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok {
+			if rest = bytes.TrimSpace(rest); len(rest) == 0 || rest[0] == '#' {
+				if offset > start {
+					documents = append(documents, Document{text[start:offset], startLine})
+				}
+				start, startLine = offset+len(line), number+1
+			}
+		}
+		offset += len(line)
+	}
+	if start < len(text) {
+		documents = append(documents, Document{text[start:], startLine})
+	}
+	return documents
+}
+
+// Parse reads the document. An error's line counts from the start of the stream.
+func (d Document) Parse() (any, *SyntaxError) {
+	value, err := parse(d.Text)
+	if err != nil {
+		err.Line = d.Line - 1 + min(max(err.Line, 1), bytes.Count(bytes.TrimRight(d.Text, "\r\n"), []byte("\n"))+1)
+	}
+	return value, err
+}
+
+// Parse reads one YAML or JSON document. The error is a *SyntaxError.
+func Parse(text []byte) (any, error) {
+	value, err := Document{text, 1}.Parse()
+	if err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// ParseMap reads a document that holds a map or nothing.
+func ParseMap(text []byte) (Map, error) {
+	value, err := Parse(text)
+	m, isMap := value.(Map)
+	if err == nil && value != nil && !isMap {
+		return nil, &SyntaxError{Line: 1, Message: "the document is not a map"}
+	}
+	return m, err
+}
+
+func parse(text []byte) (any, *SyntaxError) {
+	// JSON is YAML but for a few escapes and tabs.
+	if trimmed := bytes.TrimSpace(text); len(trimmed) > 0 && trimmed[0] == '{' && json.Valid(trimmed) {
+		if value, err := FromJSON(trimmed); err == nil {
+			return (&converter{budget: math.MaxInt}).document(value)
+		}
+	}
+	var raw any
+	if err := yaml.Unmarshal(text, &raw); err != nil {
+		return nil, describe(err, text)
+	}
+	return (&converter{budget: 4*len(text) + maxAliasGrowth}).document(raw)
+}
+
+var (
+	linePrefix = regexp.MustCompile(`^line (\d+): `)
+	quoted     = regexp.MustCompile("\\s*(`[^`]*`|'[^']{2,}')")
+)
+
+// parserProblem matches the errors whose line the library reports one too low.
+var parserProblem = regexp.MustCompile(`^did not find expected (key|node content|'-'|',' or|<document start>)`)
+
+func describe(err error, text []byte) *SyntaxError {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	syntax := &SyntaxError{}
+	if match := linePrefix.FindStringSubmatch(message); match != nil {
+		syntax.Line, _ = strconv.Atoi(match[1])
+		message = message[len(match[0]):]
+	}
+	switch {
+	case parserProblem.MatchString(message):
+		syntax.Line++
+	case strings.HasPrefix(message, "invalid map key"):
+		message = "a map is used as a key; quote a value that starts with {{"
+		syntax.Line = lineOf(text, `(?m)(^|[:-])\s*\{\{`)
+	case strings.HasPrefix(message, "unknown anchor"):
+		message = "an alias has no anchor; quote a value that starts with *"
+		syntax.Line = lineOf(text, `[:,\[-] *\*`+regexp.QuoteMeta(strings.Trim(quoted.FindString(err.Error()), " '")))
+	case strings.Contains(message, "excessive aliasing"):
+		message, syntax.Limit = "aliases expand beyond the alias expansion limit", true
+	case strings.Contains(message, "exceeded max depth"):
+		return tooDeep()
+	default:
+		message = quoted.ReplaceAllString(message, "")
+	}
+	syntax.Message = message
+	return syntax
+}
+
+func lineOf(text []byte, pattern string) int {
+	expression, err := regexp.Compile(pattern)
+	if err != nil {
+		return 1
+	}
+	if span := expression.FindIndex(text); span != nil {
+		return bytes.Count(text[:span[1]], []byte("\n")) + 1
+	}
+	return 1
+}
+
+func tooDeep() *SyntaxError {
+	return &SyntaxError{Limit: true, Message: fmt.Sprintf("nested deeper than the nesting limit of %d", MaxDepth)}
+}
+
+// converter turns the YAML library's values into JSON values.
+type converter struct {
+	budget int
+	err    *SyntaxError
+}
+
+func (c *converter) document(raw any) (any, *SyntaxError) {
+	value := c.convert(raw, 0)
+	if c.err != nil {
+		return nil, c.err
+	}
+	return value, nil
+}
+
+func (c *converter) convert(raw any, depth int) any {
+	if depth > MaxDepth {
+		c.err = tooDeep()
+	}
+	if c.err != nil {
+		return nil
+	}
+	switch raw := raw.(type) {
+	case map[any]any:
+		converted := make(Map, len(raw))
+		for key, value := range raw {
+			converted[c.key(key)] = c.convert(value, depth+1)
+		}
+		return converted
+	case Map:
+		for key, value := range raw {
+			raw[key] = c.convert(value, depth+1)
+		}
+	case []any:
+		for i, item := range raw {
+			raw[i] = c.convert(item, depth+1)
+		}
+	case string:
+		c.spend(len(raw))
+	case float64:
+		if math.IsNaN(raw) || math.IsInf(raw, 0) {
+			c.err = &SyntaxError{Message: "JSON has no .nan or .inf"}
+		}
+	}
+	return normalizeNumber(raw)
+}
+
+func (c *converter) key(raw any) string {
+	if raw == nil {
+		c.err = &SyntaxError{Message: "a key is null"}
+	}
+	key, ok := raw.(string)
+	if !ok {
+		key = fmt.Sprint(raw)
+	}
+	c.spend(len(key))
+	return key
+}
+
+func (c *converter) spend(size int) {
+	if c.budget -= size; c.budget < 0 {
+		c.err = &SyntaxError{Limit: true, Message: fmt.Sprintf("aliases add more than the alias expansion limit of %d MiB", maxAliasGrowth>>20)}
+	}
+}
+
+// LineOfError returns the line of a *SyntaxError, or 1.
+func LineOfError(err error) int {
+	var syntax *SyntaxError
+	if errors.As(err, &syntax) {
+		return syntax.Line
+	}
+	return 1
+}
