@@ -1,0 +1,136 @@
+package source
+
+import (
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Question is a way of looking at a path.
+type Question uint8
+
+// The questions that a render can ask.
+const (
+	AskTree Question = iota
+	AskStat
+	AskList
+	AskRead
+)
+
+// Input is one thing that a render read or looked for. If all inputs give the same answers, so does the render.
+type Input struct {
+	Remote   Remote
+	Question Question
+	Path     string
+}
+
+// Answer sums up what the workspace now says to an input.
+func (w *Workspace) Answer(input Input) Digest {
+	if input.Question == AskTree {
+		return sha256.Sum256([]byte(w.identity(input.Remote)))
+	}
+	tree, err := w.Tree(input.Remote)
+	if err != nil {
+		return Digest{}
+	}
+	if input.Question == AskRead {
+		return tree.digest(input.Path)
+	}
+	resolved, kind := tree.Stat(input.Path)
+	answer := append([]byte(resolved), 0, byte(kind))
+	if input.Question == AskList {
+		for _, entry := range tree.List(input.Path) {
+			answer = append(append(answer, entry.Name...), 0, byte(entry.Kind))
+		}
+	}
+	return sha256.Sum256(answer)
+}
+
+// Recorder opens trees and notes every input. It is not safe for concurrent use.
+type Recorder struct {
+	workspace *Workspace
+	inputs    map[Input]bool
+	// Unrepeatable is set when something happened that the inputs do not account for.
+	Unrepeatable bool
+}
+
+// Record starts a Recorder.
+func (w *Workspace) Record() *Recorder { return &Recorder{workspace: w, inputs: map[Input]bool{}} }
+
+// Open returns a View of a Remote. Its error is that of Workspace.Tree.
+func (r *Recorder) Open(remote Remote) (View, error) {
+	if !remote.IsLocal() {
+		r.inputs[Input{Remote: remote, Question: AskTree}] = true
+	}
+	tree, err := r.workspace.Tree(remote)
+	if err != nil && r.workspace.Has(remote) { // The cache names content that is damaged.
+		r.Unrepeatable = true
+	}
+	if tree == r.workspace.Local {
+		remote = Remote{}
+	}
+	return View{Remote: remote, tree: tree, recorder: r}, err
+}
+
+// Fork returns an empty Recorder on the same workspace.
+func (r *Recorder) Fork() *Recorder { return r.workspace.Record() }
+
+// Join notes all that other has noted.
+func (r *Recorder) Join(other *Recorder) {
+	maps.Copy(r.inputs, other.inputs)
+	r.Unrepeatable = r.Unrepeatable || other.Unrepeatable
+}
+
+// Inputs returns what was noted, in a fixed order.
+func (r *Recorder) Inputs() []Input {
+	return slices.SortedFunc(maps.Keys(r.inputs), func(a, b Input) int {
+		if a.Remote != b.Remote {
+			return strings.Compare(a.Remote.key(), b.Remote.key())
+		}
+		if a.Path != b.Path {
+			return strings.Compare(a.Path, b.Path)
+		}
+		return int(a.Question) - int(b.Question)
+	})
+}
+
+// View is a Tree that tells its Recorder what is asked of it.
+type View struct {
+	Remote   Remote
+	tree     *Tree
+	recorder *Recorder
+}
+
+// Unrecorded returns a View of a tree whose content follows from inputs that are already noted.
+func Unrecorded(tree *Tree, remote Remote) View { return View{Remote: remote, tree: tree} }
+
+func (v View) note(question Question, path string) {
+	if v.recorder != nil && v.tree.fixedID == "" {
+		v.recorder.inputs[Input{v.Remote, question, path}] = true
+	}
+}
+
+// Stat is Tree.Stat.
+func (v View) Stat(path string) (string, Kind) {
+	v.note(AskStat, path)
+	return v.tree.Stat(path)
+}
+
+// Is reports whether path names a thing of that kind.
+func (v View) Is(path string, kind Kind) bool {
+	_, found := v.Stat(path)
+	return found == kind
+}
+
+// List is Tree.List.
+func (v View) List(dir string) []Entry {
+	v.note(AskList, dir)
+	return v.tree.List(dir)
+}
+
+// Read is Tree.Read.
+func (v View) Read(path string) ([]byte, error) {
+	v.note(AskRead, path)
+	return v.tree.Read(path)
+}

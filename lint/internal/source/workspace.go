@@ -1,0 +1,196 @@
+package source
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// ErrNotCached is the error for remote content that has not been fetched.
+var ErrNotCached = errors.New("not cached")
+
+// Spec says where a Workspace finds things. It is serialisable, so that another process can open the same one.
+type Spec struct {
+	Root string
+	// Commit, if set, is linted in place of the working tree.
+	Commit string
+	// Edited replaces the content of files in the working tree.
+	Edited map[string][]byte
+	// URLs name this repository, and Revisions are those that the linted tree stands for.
+	URLs, Revisions []string
+	Mappings        []Mapping
+	CacheDir        string
+}
+
+// Workspace resolves Remotes to trees. It is safe for concurrent use.
+type Workspace struct {
+	Spec Spec
+	// Local is the tree that is being linted.
+	Local   *Tree
+	git     *Git
+	ownURLs []string
+	trees   sync.Map // Remote to func() (*Tree, error)
+	ids     sync.Map // Remote to func() string
+}
+
+// Open opens a workspace.
+func Open(spec Spec) (*Workspace, error) {
+	w := &Workspace{Spec: spec, git: FindGit(spec.Root)}
+	for _, url := range spec.URLs {
+		w.ownURLs = append(w.ownURLs, CanonicalURL(url))
+	}
+	if spec.Commit != "" {
+		tree, err := w.revision(spec.Commit)
+		if err != nil {
+			return nil, err
+		}
+		// Its renders depend on single files, so that they can be shared with the working tree's.
+		w.Local = &Tree{storage: tree.storage}
+		return w, nil
+	}
+	files := &folder{root: spec.Root, edited: spec.Edited}
+	if w.git != nil && w.git.Root == spec.Root {
+		files.tracked = sync.OnceValue(w.git.trackedPaths)
+	}
+	w.Local = &Tree{storage: files}
+	return w, nil
+}
+
+func (w *Workspace) revision(revision string) (*Tree, error) {
+	if w.git == nil {
+		return nil, errors.New("this is not a git repository")
+	}
+	within, err := filepath.Rel(w.git.Root, w.Spec.Root)
+	if err != nil {
+		return nil, err
+	}
+	return w.git.Tree(revision, filepath.ToSlash(within))
+}
+
+// IsOwn reports whether url names this repository.
+func (w *Workspace) IsOwn(url string) bool {
+	return slices.Contains(w.Spec.URLs, url) || slices.Contains(w.ownURLs, CanonicalURL(url))
+}
+
+// IsLinted reports whether the linted tree stands for a revision of this repository.
+func (w *Workspace) IsLinted(revision string) bool {
+	return revision == "" || revision == "HEAD" || slices.Contains(w.Spec.Revisions, strings.TrimPrefix(revision, "refs/heads/"))
+}
+
+// IsMapped reports whether the configuration says where url is.
+func (w *Workspace) IsMapped(url string) bool {
+	return slices.ContainsFunc(w.Spec.Mappings, func(mapping Mapping) bool {
+		_, ok := mapping.below(url)
+		return ok
+	})
+}
+
+// Tree returns a Remote's files. The error wraps ErrNotCached if fetching would help.
+func (w *Workspace) Tree(remote Remote) (*Tree, error) {
+	if remote.IsLocal() {
+		return w.Local, nil
+	}
+	open, _ := w.trees.LoadOrStore(remote, sync.OnceValues(func() (*Tree, error) {
+		if tree, found, err := w.nearby(remote); found {
+			return tree, err
+		}
+		content, ok := Store{w.Spec.CacheDir}.Get(remote)
+		if !ok {
+			return nil, fmt.Errorf("%s is %w", remote, ErrNotCached)
+		}
+		tree, err := content.tree()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", remote, err)
+		}
+		tree.fixedID = fmt.Sprintf("%x", sha256.Sum256(content.Data))
+		return tree, nil
+	}))
+	return open.(func() (*Tree, error))()
+}
+
+// Has reports whether a Remote is at hand.
+func (w *Workspace) Has(remote Remote) bool { return w.identity(remote) != "" }
+
+// identity says which content a Remote resolves to, without unpacking what was fetched. It is "" for none.
+func (w *Workspace) identity(remote Remote) string {
+	identify, _ := w.ids.LoadOrStore(remote, sync.OnceValue(func() string {
+		tree, found, err := w.nearby(remote)
+		switch {
+		case !found:
+			stored, _ := Store{w.Spec.CacheDir}.pointer(remote)
+			return stored.Digest
+		case err != nil:
+			return "error: " + err.Error()
+		case tree == w.Local:
+			return "local"
+		}
+		return "nearby " + tree.fixedID
+	}))
+	return identify.(func() string)()
+}
+
+// nearby finds a Remote that needs no fetching: in a mapped folder, or in this clone.
+func (w *Workspace) nearby(remote Remote) (tree *Tree, found bool, err error) {
+	for _, mapping := range w.Spec.Mappings {
+		if rest, ok := mapping.below(remote.URL); ok && mapping.Folder != "" {
+			tree, err := mapped(mapping.Folder, rest, remote)
+			return tree, !errors.Is(err, ErrNotCached), err
+		}
+	}
+	if remote.Kind != GitRemote || !w.IsOwn(remote.URL) {
+		return nil, false, nil
+	}
+	if w.IsLinted(remote.Version) {
+		return w.Local, true, nil
+	}
+	if _, fetched := (Store{w.Spec.CacheDir}).pointer(remote); fetched {
+		return nil, false, nil
+	}
+	tree, err = w.revision(remote.Version)
+	return tree, err == nil, nil
+}
+
+// mapped finds a Remote in the folder that stands for its URL.
+func mapped(dir, rest string, remote Remote) (*Tree, error) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, fmt.Errorf("the folder that is mapped to %s: %w", WithoutCredentials(remote.URL), withoutPath(err))
+	}
+	if !info.IsDir() {
+		dir, rest = filepath.Dir(dir), filepath.Base(dir)
+	}
+	tree := &Tree{storage: &folder{root: dir}}
+	rest = strings.TrimPrefix(rest, "/")
+	candidates := []string{rest, strings.TrimSuffix(rest, ".git")}
+	if remote.Kind == ChartRemote {
+		named := path.Join(rest, remote.Chart)
+		candidates = []string{named + "-" + remote.Version + ".tgz", named + "-" + remote.Version, named, path.Join(rest, "charts", remote.Chart), rest}
+	}
+	for _, candidate := range candidates {
+		switch resolved, kind := tree.Stat(candidate); {
+		case kind == File:
+			return mappedFile(tree, resolved, remote)
+		case kind == Dir && (remote.Kind != ChartRemote || tree.kindOf(resolved, "Chart.yaml") != Missing):
+			return &Tree{storage: &folder{root: filepath.Join(dir, filepath.FromSlash(resolved))}}, nil
+		}
+	}
+	return nil, ErrNotCached
+}
+
+func mappedFile(tree *Tree, name string, remote Remote) (*Tree, error) {
+	data, err := tree.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	content := Fetched{Format: ChartArchive, Data: data}
+	if remote.Kind == FileRemote {
+		content.Format = PlainFile
+	}
+	return content.tree()
+}
