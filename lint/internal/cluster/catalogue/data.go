@@ -1,0 +1,44 @@
+// Package catalogue holds what synclint knows about products whose CRDs are usually not in the repository: the scope
+// and schemas of their kinds in each release, and which charts, manifests and OLM packages install them.
+//
+// Nothing is parsed until it is asked for, and every function is safe for concurrent use. What they return is shared:
+// never change it.
+package catalogue
+
+import (
+	"embed"
+	"fmt"
+	"sync"
+
+	"github.com/synclint/synclint/lint/internal/cluster/catalogue/store"
+)
+
+//go:embed data
+var data embed.FS
+
+var kinds = sync.OnceValue(func() store.Kinds { return must(store.ReadKinds(readData(store.KindsFile))) })
+
+// histories opens each product's file on first use.
+var histories = sync.OnceValue(func() map[string]func() *store.History {
+	open := map[string]func() *store.History{}
+	for _, kind := range kinds() {
+		if open[kind.Product] == nil {
+			open[kind.Product] = sync.OnceValue(func() *store.History { return readHistory(kind.Product) })
+		}
+	}
+	return open
+})
+
+func readHistory(product string) *store.History {
+	return must(store.ReadHistory(readData(store.HistoryFile(product))))
+}
+
+func readData(name string) string { return string(must(data.ReadFile("data/" + name))) }
+
+// must is for embedded data only. The tests read all of it, so no input can make this panic.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(fmt.Sprintf("the embedded catalogue is damaged: %v", err))
+	}
+	return value
+}

@@ -1,0 +1,52 @@
+package derive
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+)
+
+// Run is the generator's command line, without the program's name. Usage goes to stderr.
+func Run(args []string, stderr io.Writer) error {
+	var request Request
+	flags := flag.NewFlagSet("generate", flag.ContinueOnError)
+	flags.SetOutput(stderr)
+	directory := flags.String("data", "lint/internal/cluster/catalogue/data", "the `directory` to update")
+	flags.Func("product", "the product's `name` in products.yaml", func(name string) error {
+		products := catalogue.Products()
+		at := slices.IndexFunc(products, func(p catalogue.Product) bool { return p.Name == name })
+		if at < 0 {
+			return errors.New("add it to products.yaml first")
+		}
+		request.Product = products[at]
+		return nil
+	})
+	flags.Func("version", "the `version` of the release", setVersion(&request.Version))
+	flags.Func("recent", "the oldest `version` that counts as recent from now on", setVersion(&request.RecentFrom))
+	flags.Func("experimental", "a `path` of CRDs that add kinds and fields, but change no default", func(path string) error {
+		request.Experimental = append(request.Experimental, path)
+		return nil
+	})
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if request.Paths = flags.Args(); request.Product.Name == "" || request.Version == nil || len(request.Paths) == 0 {
+		return errors.New("usage: generate -product NAME -version X.Y.Z [-recent X.Y.Z] [-experimental PATH] PATH [PATH]")
+	}
+	return Add(*directory, request)
+}
+
+func setVersion(target **semver.Version) func(string) error {
+	return func(text string) (err error) {
+		if *target, err = semver.NewVersion(text); err == nil && (*target).Prerelease()+(*target).Metadata() != "" {
+			return fmt.Errorf("%s is not a final release", text)
+		}
+		return err
+	}
+}

@@ -1,0 +1,18 @@
+//go:build tools
+
+// Generate adds one release of a product to the catalogue. See docs/catalogue-schemas.md.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/synclint/synclint/lint/internal/cluster/catalogue/derive"
+)
+
+func main() {
+	if err := derive.Run(os.Args[1:], os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "generate:", err)
+		os.Exit(2)
+	}
+}

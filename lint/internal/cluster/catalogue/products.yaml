@@ -1,0 +1,24 @@
+- {name: gateway-api, title: Gateway API, kinds: [gateway.networking.k8s.io, gateway.networking.x-k8s.io]}
+- {name: external-secrets, title: External Secrets, kinds: [external-secrets.io, generators.external-secrets.io]}
+- {name: kyverno, title: Kyverno, kinds: [kyverno.io, policies.kyverno.io, reports.kyverno.io, wgpolicyk8s.io]}
+- {name: gatekeeper, title: Gatekeeper, kinds: [templates.gatekeeper.sh, config.gatekeeper.sh, mutations.gatekeeper.sh, status.gatekeeper.sh, expansion.gatekeeper.sh, externaldata.gatekeeper.sh, syncset.gatekeeper.sh, connection.gatekeeper.sh]}
+- {name: cloudnative-pg, title: CloudNativePG, kinds: [postgresql.cnpg.io]}
+- {name: rabbitmq, title: RabbitMQ Cluster Operator, kinds: [rabbitmq.com/RabbitmqCluster]}
+- {name: prometheus-operator, title: Prometheus Operator, kinds: [monitoring.coreos.com]}
+- {name: keycloak, title: Keycloak Operator, kinds: [k8s.keycloak.org]}
+- {name: sealed-secrets, title: Sealed Secrets, kinds: [bitnami.com/SealedSecret]}
+- {name: cert-manager, title: cert-manager, kinds: [cert-manager.io, acme.cert-manager.io]}
+- {name: istio, title: Istio, kinds: [networking.istio.io, security.istio.io, telemetry.istio.io, extensions.istio.io]}
+- {name: keda, title: KEDA, kinds: [keda.sh, eventing.keda.sh]}
+- {name: argo-cd, title: Argo CD, kinds: [argoproj.io/Application, argoproj.io/ApplicationSet, argoproj.io/AppProject]}
+- {name: argo-rollouts, title: Argo Rollouts, kinds: [argoproj.io/Rollout, argoproj.io/Experiment, argoproj.io/AnalysisRun, argoproj.io/AnalysisTemplate, argoproj.io/ClusterAnalysisTemplate]}
+- {name: cilium, title: Cilium, kinds: [cilium.io]}
+- {name: traefik, title: Traefik, kinds: [traefik.io, traefik.containo.us]}
+- {name: envoy-gateway, title: Envoy Gateway, kinds: [gateway.envoyproxy.io]}
+- {name: karpenter, title: Karpenter, kinds: [karpenter.sh, karpenter.k8s.aws]}
+- {name: opentelemetry-operator, title: OpenTelemetry Operator, kinds: [opentelemetry.io]}
+- {name: linkerd, title: Linkerd, kinds: [linkerd.io, policy.linkerd.io, workload.linkerd.io]}
+- {name: crossplane, title: Crossplane, kinds: [apiextensions.crossplane.io, pkg.crossplane.io, ops.crossplane.io, protection.crossplane.io, secrets.crossplane.io]}
+- {name: metallb, title: MetalLB, kinds: [metallb.io]}
+- {name: velero, title: Velero, kinds: [velero.io]}
+- {name: longhorn, title: Longhorn, kinds: [longhorn.io]}

@@ -1,0 +1,52 @@
+package catalogue
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// VersionSteps maps chart versions to product versions: pairs "chart=product" between spaces, oldest chart first. Each
+// holds up to the next, and the last holds for the rest of its chart's minor version. It stays text so that hundreds of
+// steps cost nothing until their chart is met.
+type VersionSteps string
+
+type step struct{ chart, product *semver.Version }
+
+// Validate reports the first pair that cannot be read or is out of order. Such steps map no version at all.
+func (s VersionSteps) Validate() error {
+	_, err := s.parse()
+	return err
+}
+
+func (s VersionSteps) parse() ([]step, error) {
+	var steps []step
+	for pair := range strings.FieldsSeq(string(s)) {
+		left, right, _ := strings.Cut(pair, "=")
+		chart, chartErr := semver.StrictNewVersion(left)
+		product, productErr := semver.StrictNewVersion(right)
+		if chartErr != nil || productErr != nil {
+			return nil, fmt.Errorf("%q is not a pair of versions such as 2.6.0=1.8.0", pair)
+		}
+		if len(steps) > 0 && !chart.GreaterThan(steps[len(steps)-1].chart) {
+			return nil, fmt.Errorf("%q is out of order: list the oldest chart first", pair)
+		}
+		steps = append(steps, step{chart, product})
+	}
+	return steps, nil
+}
+
+func (s VersionSteps) at(chart *semver.Version) *semver.Version {
+	steps, _ := s.parse() // Validate tells of the error.
+	for i := len(steps) - 1; i >= 0; i-- {
+		if chart.LessThan(steps[i].chart) {
+			continue
+		}
+		if i == len(steps)-1 && !sameMinor(chart, steps[i].chart) {
+			return nil
+		}
+		return steps[i].product
+	}
+	return nil
+}
