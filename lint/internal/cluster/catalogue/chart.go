@@ -25,6 +25,7 @@ const (
 type Chart struct {
 	Name         string       `json:"name" doc:"Name of the chart."`
 	Hints        []string     `json:"hints" doc:"Substrings of the repository URL, of which one must match. Empty matches any repository."`
+	Except       []string     `json:"except" doc:"Substrings of the URLs of repositories whose chart of this name is a different one."`
 	CRDs         string       `json:"crds" doc:"How it brings the CRDs: templates, crds (its crds directory), runtime (the operator creates them), or empty for not at all."`
 	Switches     []string     `json:"switches" doc:"Dotted paths of the values that turn the CRDs on or off."`
 	OffByDefault bool         `json:"offByDefault" yaml:"offByDefault" doc:"The CRDs are left out unless a switch is true."`
@@ -43,9 +44,8 @@ type Oversized struct {
 
 // Matches reports whether a chart name and its repository's URL mean this chart.
 func (c Chart) Matches(name, repositoryURL string) bool {
-	return name == c.Name && (len(c.Hints) == 0 || slices.ContainsFunc(c.Hints, func(hint string) bool {
-		return strings.Contains(strings.ToLower(repositoryURL), strings.ToLower(hint))
-	}))
+	inURL := func(part string) bool { return strings.Contains(strings.ToLower(repositoryURL), strings.ToLower(part)) }
+	return name == c.Name && (len(c.Hints) == 0 || slices.ContainsFunc(c.Hints, inURL)) && !slices.ContainsFunc(c.Except, inURL)
 }
 
 // ProductVersion returns the version of the product that a version of the chart installs. It is nil if that is unknown:

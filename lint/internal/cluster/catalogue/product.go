@@ -24,12 +24,14 @@ type Product struct {
 //go:embed products.yaml
 var productsYAML []byte
 
-var products = sync.OnceValue(func() []Product {
+var products = sync.OnceValue(readProducts)
+
+func readProducts() []Product {
 	var list []Product
-	// Straight from YAML, as a detour through JSON takes twice as long.
+	// Straight from YAML, to spare every run a detour through JSON.
 	err := yaml.UnmarshalStrict(productsYAML, &list)
 	return must(list, err)
-})
+}
 
 // Products returns the built-in products. The slice is the caller's; what its entries point to is shared.
 func Products() []Product { return slices.Clone(products()) }

@@ -33,8 +33,8 @@ type Release struct {
 // Schemas returns the schemas of a kind in one API version, such as "v1". It is empty if that is not served.
 //
 // Given a product version, it returns the one release whose range holds it: the oldest if it is older than all, the
-// newest if it is newer. exact reports whether that very minor version is catalogued. Given nil, it returns the distinct
-// schemas of the recent releases, oldest first. Equal schemas of one product are the same pointer.
+// newest if it is newer. exact reports whether that very minor version is catalogued, from its own tag. Given nil, it
+// returns the distinct schemas of the recent releases, oldest first. Equal schemas of one product are the same pointer.
 func Schemas(gk manifest.GroupKind, apiVersion string, productVersion *semver.Version) (releases []Release, exact bool) {
 	kind, ok := Kind(gk)
 	if !ok {
@@ -44,7 +44,7 @@ func Schemas(gk manifest.GroupKind, apiVersion string, productVersion *semver.Ve
 	first, last := history.Recent, len(history.Versions)-1
 	if productVersion != nil {
 		first, exact = locate(history.Versions, productVersion)
-		last = first
+		last, exact = first, exact && !history.Approximate[first]
 	}
 	for _, span := range history.Spans[store.API{GroupKind: gk, Version: apiVersion}] {
 		if span.To < first || span.From > last {

@@ -29,6 +29,7 @@ func Run(args []string, stderr io.Writer) error {
 	})
 	flags.Func("version", "the `version` of the release", setVersion(&request.Version))
 	flags.Func("recent", "the oldest `version` that counts as recent from now on", setVersion(&request.RecentFrom))
+	flags.BoolVar(&request.Approximate, "approximate", false, "the files come from near the release, not from its tag")
 	flags.Func("experimental", "a `path` of CRDs that add kinds and fields, but change no default", func(path string) error {
 		request.Experimental = append(request.Experimental, path)
 		return nil
@@ -37,7 +38,7 @@ func Run(args []string, stderr io.Writer) error {
 		return err
 	}
 	if request.Paths = flags.Args(); request.Product.Name == "" || request.Version == nil || len(request.Paths) == 0 {
-		return errors.New("usage: generate -product NAME -version X.Y.Z [-recent X.Y.Z] [-experimental PATH] PATH [PATH]")
+		return errors.New("usage: generate -product NAME -version X.Y.Z [flags] PATH [PATH]")
 	}
 	return Add(*directory, request)
 }

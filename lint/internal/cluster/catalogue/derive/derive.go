@@ -26,6 +26,8 @@ type Request struct {
 	Paths []string
 	// Experimental holds CRDs that a cluster may have instead. They add kinds and fields, but change no default.
 	Experimental []string
+	// Approximate says that the files come from near the release, not from its tag.
+	Approximate bool
 	// RecentFrom, if set, is the oldest version that counts as recent from now on.
 	RecentFrom *semver.Version
 }
@@ -65,7 +67,7 @@ func Add(directory string, request Request) error {
 
 // readRelease also returns, for each kind, whether it is namespaced.
 func readRelease(request Request) (store.Release, map[manifest.GroupKind]bool, error) {
-	release := store.Release{Version: request.Version, Schemas: map[store.API]*schema.Schema{}}
+	release := store.Release{Version: request.Version, Approximate: request.Approximate, Schemas: map[store.API]*schema.Schema{}}
 	scopes := map[manifest.GroupKind]bool{}
 	definitions, err := readDefinitions(slices.Concat(request.Paths, request.Experimental))
 	if err != nil {
@@ -94,7 +96,8 @@ func readRelease(request Request) (store.Release, map[manifest.GroupKind]bool, e
 func insert(releases []store.Release, release store.Release, recentFrom *semver.Version) []store.Release {
 	at, found := slices.BinarySearchFunc(releases, release, func(a, b store.Release) int { return a.Version.Compare(b.Version) })
 	if found {
-		releases[at].Schemas = release.Schemas
+		release.Recent = releases[at].Recent
+		releases[at] = release
 	} else {
 		release.Recent = at == len(releases)
 		releases = slices.Insert(releases, at, release)

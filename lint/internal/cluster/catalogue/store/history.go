@@ -17,6 +17,7 @@ import (
 //
 //	versions 1.0.0 1.1.0 1.2.0           the catalogued releases, oldest first
 //	recent 1.1.0                         the oldest release that counts as recent
+//	approximate 1.2.0                    a release whose CRDs were taken from near its tag, if any
 //	serves group Kind v1 1.0.0 1.1.0 7   from one release to another, the kind's schema is node 7
 //	{"type":"string"}                    the nodes, one a line
 func HistoryFile(product string) string { return product + ".schemas" }
@@ -39,6 +40,8 @@ type History struct {
 	Versions []*semver.Version
 	// Recent indexes the oldest release that counts as recent.
 	Recent int
+	// Approximate holds the indices of the releases whose CRDs were not taken from their tag.
+	Approximate map[int]bool
 	// Spans are in order, and leave out the releases that do not serve the API.
 	Spans map[API][]Span
 	nodes nodeReader
@@ -46,7 +49,11 @@ type History struct {
 
 // ReadHistory parses a product's file, but for its nodes.
 func ReadHistory(text string) (*History, error) {
-	h := &History{Spans: map[API][]Span{}, nodes: nodeReader{decoded: map[NodeID]*schema.Schema{}}}
+	h := &History{
+		Approximate: map[int]bool{},
+		Spans:       map[API][]Span{},
+		nodes:       nodeReader{decoded: map[NodeID]*schema.Schema{}},
+	}
 	indices := map[string]int{}
 	for line := range strings.Lines(text) {
 		if line[0] == '{' {
@@ -76,6 +83,10 @@ func (h *History) readHeading(words []string, indices map[string]int) (ok bool) 
 	case len(words) == 2 && words[0] == "recent":
 		h.Recent, ok = indices[words[1]]
 		return ok
+	case len(words) == 2 && words[0] == "approximate":
+		index, known := indices[words[1]]
+		h.Approximate[index] = true
+		return known
 	case len(words) == 7 && words[0] == "serves":
 		api := API{manifest.GroupKind{Group: words[1], Kind: words[2]}, words[3]}
 		from, knownFrom := indices[words[4]]
@@ -92,16 +103,17 @@ func (h *History) Schema(id NodeID) (*schema.Schema, error) { return h.nodes.sch
 
 // Release is all that one version of a product serves.
 type Release struct {
-	Version *semver.Version
-	Recent  bool
-	Schemas map[API]*schema.Schema
+	Version     *semver.Version
+	Recent      bool
+	Approximate bool
+	Schemas     map[API]*schema.Schema
 }
 
 // Releases decodes the whole file.
 func (h *History) Releases() ([]Release, error) {
 	releases := make([]Release, len(h.Versions))
 	for i, version := range h.Versions {
-		releases[i] = Release{version, i >= h.Recent, map[API]*schema.Schema{}}
+		releases[i] = Release{version, i >= h.Recent, h.Approximate[i], map[API]*schema.Schema{}}
 	}
 	for api, spans := range h.Spans {
 		for _, span := range spans {
@@ -140,6 +152,11 @@ func HistoryText(releases []Release) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, "versions", strings.Join(versions, " "))
 	fmt.Fprintln(&text, "recent", versions[recent])
+	for _, release := range releases {
+		if release.Approximate {
+			fmt.Fprintln(&text, "approximate", release.Version)
+		}
+	}
 	for _, api := range manifest.SortedKeys(spans) {
 		for _, span := range spans[api] {
 			fmt.Fprintln(&text, "serves", api, versions[span.From], versions[span.To], span.Root)
