@@ -19,6 +19,8 @@ const (
 	MaxRepositorySize = 1 << 30
 	// archiveEntryCost makes empty entries count toward those limits.
 	archiveEntryCost = 512
+	// maxPathLength is Linux's. Indexing a path takes time that grows with the square of its depth.
+	maxPathLength = 4096
 )
 
 // ErrUnpackLimit marks an archive that unpacks to too much.
@@ -92,6 +94,9 @@ func unpack(archive []byte, limit int64, dropTopDir bool) (*Tree, error) {
 		}
 		if header.Typeflag != tar.TypeReg && header.Typeflag != tar.TypeSymlink {
 			continue
+		}
+		if len(header.Name) > maxPathLength {
+			return nil, fmt.Errorf("an archive entry has a path of over %d bytes", maxPathLength)
 		}
 		name := path.Clean(strings.ReplaceAll(header.Name, `\`, "/"))
 		if !fs.ValidPath(name) {

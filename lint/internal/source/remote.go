@@ -76,13 +76,13 @@ func (r Remote) key() string {
 }
 
 var (
-	credentials = regexp.MustCompile(`(?i)\b(https?|oci)://[^/@\s]+@`)
+	credentials = regexp.MustCompile(`(?i)\b(?:(https?|oci)://[^/\s]+|(ssh)://[^/:\s]*:[^/\s]*)@`)
 	signature   = regexp.MustCompile(`(?i)([?&][\w-]*(token|sig|key|password|secret)[\w-]*=)[^&\s]+`)
 )
 
 // WithoutCredentials removes user names, passwords and tokens from the URLs in text.
 func WithoutCredentials(text string) string {
-	return signature.ReplaceAllString(credentials.ReplaceAllString(text, "$1://"), "$1***")
+	return signature.ReplaceAllString(credentials.ReplaceAllString(text, "$1$2://"), "$1***")
 }
 
 // CanonicalURL reduces a repository's URL to host and path, so that its ssh and https spellings are equal.
@@ -114,7 +114,7 @@ func (m Mapping) below(url string) (string, bool) {
 		return "", true
 	}
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(url, "oci://"), strings.TrimPrefix(strings.TrimRight(m.URL, "/"), "oci://"))
-	return rest, ok && strings.HasPrefix(rest, "/")
+	return rest, ok && (rest == "" || rest[0] == '/')
 }
 
 // Mirrored returns the URL from which url is to be fetched.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,6 +67,9 @@ func (s Store) read(kind, secret string) ([]byte, bool) {
 func (s Store) Put(remote Remote, content Fetched) error {
 	if _, err := content.tree(); err != nil {
 		return err
+	}
+	if s.Dir == "" {
+		return errors.New("there is no cache directory; set SYNCLINT_CACHE_DIR")
 	}
 	sum := sha256.Sum256(content.Data)
 	digest := hex.EncodeToString(sum[:])
