@@ -71,7 +71,6 @@ func (f *Fetcher) site(address *url.URL, login *url.Userinfo) site {
 func (s site) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", userAgent)
-	request.Header.Del("Referer") // It would hand a token in the query to the target of a redirect.
 	if originOf(request.URL) != s.origin {
 		return s.other.RoundTrip(request)
 	}
@@ -90,6 +89,7 @@ func newClient(transport http.RoundTripper) *http.Client {
 		if earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https" {
 			return errors.New("refused a redirect from HTTPS to plain HTTP")
 		}
+		next.Header.Del("Referer") // It would hand a token in the query to the next server.
 		return nil
 	}}
 }
