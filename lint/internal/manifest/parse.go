@@ -223,3 +223,15 @@ func LineOfError(err error) int {
 	}
 	return 1
 }
+
+// FirstContentLine returns the first line of the document that is neither blank nor a comment.
+func (d Document) FirstContentLine() int {
+	number := d.Line
+	for line := range bytes.Lines(d.Text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+			return number
+		}
+		number++
+	}
+	return d.Line
+}

@@ -3,7 +3,7 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -96,8 +96,40 @@ func Merge(base, patch Map) Map {
 	return merged
 }
 
+// MergePatch applies a JSON merge patch: like Merge, but null deletes.
+func MergePatch(base, patch Map) Map {
+	merged := make(Map, len(base)+len(patch))
+	maps.Copy(merged, base)
+	for key, value := range patch {
+		switch value := value.(type) {
+		case nil:
+			delete(merged, key)
+		case Map:
+			merged[key] = MergePatch(MapAt(base, key), value)
+		default:
+			merged[key] = value
+		}
+	}
+	return merged
+}
+
+// Text returns a scalar as YAML would show it, and "" for null.
+func Text(value any) string {
+	if text, ok := value.(string); ok || value == nil {
+		return text
+	}
+	return string(JSON(value))
+}
+
 // SortedKeys returns a map's keys in order.
-func SortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+func SortedKeys[V any](m map[string]V) []string {
+	keys := make([]string, 0, len(m))
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
 
 // Differences returns the shallowest pointers at which a and b differ, in order. Lists are compared by index.
 func Differences(a, b any) []string {
@@ -158,7 +190,7 @@ func FromJSON(data []byte) (any, error) {
 		return nil, err
 	}
 	if rest := data[decoder.InputOffset():]; len(bytes.TrimSpace(rest)) > 0 {
-		return nil, fmt.Errorf("more follows the first JSON value")
+		return nil, errors.New("more follows the first JSON value")
 	}
 	return Normalize(value), nil
 }

@@ -1,0 +1,162 @@
+package argocd
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// InCluster is the address of the cluster that Argo CD runs in, and InClusterName its default name.
+const (
+	InCluster     = "https://kubernetes.default.svc"
+	InClusterName = "in-cluster"
+)
+
+// Application reads an Application's manifest. It tolerates wrong types, which are reported elsewhere.
+type Application struct{ manifest.Object }
+
+// Source is one source of an Application.
+type Source struct {
+	// Field points at the source in its Application.
+	Field string
+	Spec  manifest.Map
+}
+
+// RepoURL returns the source's repoURL.
+func (s Source) RepoURL() string { return manifest.String(s.Spec, "repoURL") }
+
+// Path returns the source's path.
+func (s Source) Path() string { return manifest.Text(s.Spec["path"]) }
+
+// Chart returns the source's chart.
+func (s Source) Chart() string { return manifest.String(s.Spec, "chart") }
+
+// Revision returns the source's targetRevision.
+func (s Source) Revision() string { return manifest.Text(s.Spec["targetRevision"]) }
+
+// Ref returns the name under which other sources find this one's files.
+func (s Source) Ref() string { return manifest.String(s.Spec, "ref") }
+
+// Renders reports whether the source yields manifests.
+func (s Source) Renders() bool {
+	return s.Path() != "" || s.Chart() != "" || s.Ref() == "" && strings.HasPrefix(s.RepoURL(), "oci://")
+}
+
+// Sources returns the sources that Argo CD renders. For a hydrator that is the dry source, from which the synced
+// manifests are made.
+func (a Application) Sources() []Source {
+	if dry := manifest.MapAt(a.Object, "spec", "sourceHydrator", "drySource"); dry != nil {
+		return []Source{{"/spec/sourceHydrator/drySource", dry}}
+	}
+	var sources []Source
+	for i, spec := range manifest.Maps(a.Object, "spec", "sources") {
+		sources = append(sources, Source{manifest.Index("/spec/sources", i), spec})
+	}
+	if single := manifest.MapAt(a.Object, "spec", "source"); len(sources) == 0 && single != nil {
+		for _, tool := range emptyToolBlocks(single) {
+			single = manifest.Remove(single, "/"+tool)
+		}
+		return []Source{{"/spec/source", single}}
+	}
+	return sources
+}
+
+// IsMultiSource reports whether the Application uses spec.sources.
+func (a Application) IsMultiSource() bool { return len(manifest.List(a.Object, "spec", "sources")) > 0 }
+
+// Project returns the name of the Application's project.
+func (a Application) Project() string {
+	if project := manifest.String(a.Object, "spec", "project"); project != "" {
+		return project
+	}
+	return "default"
+}
+
+// Destination is where an Application deploys.
+type Destination struct{ Server, Name, Namespace string }
+
+// Destination returns spec.destination.
+func (a Application) Destination() Destination {
+	spec := manifest.MapAt(a.Object, "spec", "destination")
+	return Destination{manifest.String(spec, "server"), manifest.String(spec, "name"), manifest.Text(spec["namespace"])}
+}
+
+// HasSyncOption reports whether the Application lists exactly this option.
+func (a Application) HasSyncOption(option string) bool {
+	for _, listed := range manifest.List(a.Object, "spec", "syncPolicy", "syncOptions") {
+		if listed == option {
+			return true
+		}
+	}
+	return false
+}
+
+// Automated reports whether Argo CD syncs the Application unasked.
+func (a Application) Automated() bool {
+	automated := manifest.MapAt(a.Object, "spec", "syncPolicy", "automated")
+	return automated != nil && automated["enabled"] != false
+}
+
+// SelfHeals reports whether Argo CD syncs again whenever the cluster differs.
+func (a Application) SelfHeals() bool {
+	return a.Automated() && manifest.Get(a.Object, "spec", "syncPolicy", "automated", "selfHeal") == true
+}
+
+// Retries returns how often a failed automated sync is tried again. It is negative for no limit.
+func (a Application) Retries() int {
+	retry := manifest.MapAt(a.Object, "spec", "syncPolicy", "retry")
+	if retry == nil {
+		return 5
+	}
+	limit, _ := retry["limit"].(int)
+	return limit
+}
+
+// Fault is something wrong with a field.
+type Fault struct{ Field, Message, Remedy string }
+
+var refName = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+
+// Validate returns what makes Argo CD refuse the spec without comparing anything.
+func (a Application) Validate() []Fault {
+	var faults []Fault
+	add := func(field, message, remedy string) { faults = append(faults, Fault{field, message, remedy}) }
+	switch destination := a.Destination(); {
+	case destination.Server != "" && destination.Name != "":
+		add("/spec/destination/name", "the destination has both a server and a name", "delete one of them")
+	case destination.Server == "" && destination.Name == "":
+		add("/spec/destination", "the destination has neither a server nor a name", "add server: "+InCluster)
+	}
+	if hydrator := manifest.MapAt(a.Object, "spec", "sourceHydrator"); hydrator != nil {
+		for _, block := range []string{"syncSource", "hydrateTo"} {
+			if (block == "syncSource" || hydrator[block] != nil) && manifest.String(hydrator, block, "targetBranch") == "" {
+				add("/spec/sourceHydrator/"+block, block+" has no targetBranch", "add targetBranch")
+			}
+		}
+	}
+	sources := a.Sources()
+	if len(sources) == 0 {
+		add("/spec", "it has no source", "add spec.source")
+	}
+	var refs []string
+	for _, source := range sources {
+		switch ref := source.Ref(); {
+		case source.RepoURL() == "":
+			add(source.Field, "the source has no repoURL", "add repoURL")
+		case !source.Renders() && (ref == "" || !a.IsMultiSource()):
+			add(source.Field, "the source has neither a path nor a chart", `add path ("." is the top of the repository)`)
+		case source.Chart() != "" && source.Revision() == "":
+			add(source.Field+"/chart", "a chart needs a targetRevision", "add the chart's version as targetRevision")
+		case ref == "" || !a.IsMultiSource():
+		case !refName.MatchString(ref):
+			add(source.Field+"/ref", fmt.Sprintf("ref %q has characters other than letters, digits, _ and -", ref), "rename it")
+		case slices.Contains(refs, ref):
+			add(source.Field+"/ref", fmt.Sprintf("two sources have the ref %q", ref), "rename one")
+		}
+		refs = append(refs, source.Ref())
+	}
+	return faults
+}

@@ -1,0 +1,38 @@
+package argocd
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gobwas/glob"
+)
+
+type globKey struct {
+	pattern   string
+	separated bool
+}
+
+var compiledGlobs sync.Map // globKey to *glob.Pattern, nil if malformed
+
+// Glob matches as most of Argo CD does: * crosses slashes, and a malformed pattern matches nothing.
+func Glob(pattern, text string) bool { return matchGlob(globKey{pattern, false}, text) }
+
+// pathGlob is Glob with * stopping at a slash.
+func pathGlob(pattern, text string) bool { return matchGlob(globKey{pattern, true}, text) }
+
+func matchGlob(key globKey, text string) bool {
+	if !strings.ContainsAny(key.pattern, `*?[{\`) {
+		return key.pattern == text
+	}
+	known, ok := compiledGlobs.Load(key)
+	if !ok {
+		var separators []rune
+		if key.separated {
+			separators = []rune{'/'}
+		}
+		known, _ = glob.Compile(key.pattern, separators...) // A malformed pattern stays nil.
+		compiledGlobs.Store(key, known)
+	}
+	pattern := known.(*glob.Pattern)
+	return pattern != nil && pattern.Match(text)
+}

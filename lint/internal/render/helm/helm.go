@@ -1,0 +1,299 @@
+// Package helm renders charts as "helm template" does. It is the only package that imports Helm.
+package helm
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Request asks for one release of a chart.
+type Request struct {
+	Files    source.View
+	Dir      string
+	Recorder *source.Recorder
+
+	Release, Namespace string
+	// Values must come from AsValues.
+	Values                                     manifest.Map
+	Cluster                                    Cluster
+	SkipCRDs, SkipTests, SkipHooks, SkipSchema bool
+}
+
+// Describe returns the chart that a Remote names, if it names one.
+func Describe(remote source.Remote) (output.Chart, bool) {
+	name := remote.Chart
+	if remote.Kind == source.OCIRemote {
+		name = path.Base(remote.URL)
+	}
+	return output.Chart{Name: name, Version: remote.Version, Repository: source.WithoutCredentials(remote.URL)}, name != ""
+}
+
+// Render adds a release's objects to result.
+func (c *Charts) Render(request Request, result *output.Result) error {
+	b := c.load(request)
+	result.Used = append(result.Used, b.found.Used...)
+	result.Remotes = append(result.Remotes, b.found.Remotes...)
+	result.Layers = append(slices.Clone(b.found.Layers), result.Layers...)
+	if b.err != nil {
+		return b.err
+	}
+	if err := checkRelease(b.chart, request); err != nil {
+		return err
+	}
+	if !request.Cluster.OnlyAPIs {
+		result.AskedAPIs = append(result.AskedAPIs, request.Cluster.lacking(b.askedAPIs)...)
+	}
+	r := &release{Request: request, bundle: b, result: result, dropped: map[*chart.File]bool{}}
+	objects, err := r.renderAsFarAsPossible()
+	if err != nil {
+		return err
+	}
+	if len(b.volatile) > 0 {
+		r.markUnstable(objects)
+	}
+	result.Objects = append(result.Objects, objects...)
+	return nil
+}
+
+func checkRelease(top *chart.Chart, request Request) error {
+	if err := chartutil.ValidateReleaseName(request.Release); err != nil {
+		return &output.Problem{
+			Message: fmt.Sprintf("Helm refuses the release name %q: it must be a lower-case DNS name of at most 53 characters", request.Release),
+			Remedy:  "set helm.releaseName",
+		}
+	}
+	if top.Metadata.Type == "library" {
+		return &output.Problem{Message: "chart " + top.Name() + " is a library, which cannot be installed", Remedy: "point at a chart that uses it"}
+	}
+	constraint := top.Metadata.KubeVersion
+	if constraint == "" || chartutil.IsCompatibleRange(constraint, request.Cluster.KubeVersion) {
+		return nil
+	}
+	reason := fmt.Sprintf("chart %s needs Kubernetes %s, not %s", top.Name(), constraint, request.Cluster.KubeVersion)
+	if request.Cluster.VersionAssumed {
+		return &output.Gap{Kind: output.VariableGap, Reason: reason, Remedy: "set kubernetesVersion in .synclint.yaml"}
+	}
+	return &output.Problem{Message: reason, Remedy: "use a version of the chart that supports the cluster"}
+}
+
+// release is one render of a bundle.
+type release struct {
+	Request
+	*bundle
+	result *output.Result
+	// templates holds the last attempt's templates, by the names that Helm gives them.
+	templates map[string]template
+	// dropped holds the templates that cannot render without a dependency that is not at hand.
+	dropped map[*chart.File]bool
+	// partial is set once an enabled dependency turns out not to be at hand.
+	partial, surveyed bool
+}
+
+type template struct {
+	file   *chart.File
+	origin output.Origin
+}
+
+// maxDroppedTemplates bounds the attempts to render around missing dependencies.
+const maxDroppedTemplates = 25
+
+func (r *release) renderAsFarAsPossible() ([]output.Object, error) {
+	objects, err := r.render(firstVariant)
+	if lacking := r.Cluster.lacking(r.askedAPIs); err != nil && len(lacking) > 0 && !r.Cluster.OnlyAPIs {
+		// Charts refuse to render without an API that the real cluster may well serve.
+		without := r.Cluster
+		r.Cluster.APIs = slices.Concat(without.APIs, lacking)
+		if objects, retryErr := r.render(firstVariant); retryErr == nil {
+			return objects, nil
+		}
+		r.Cluster = without
+	}
+	for err != nil && r.partial {
+		culprit := r.templates[failingTemplate(err)].file
+		if culprit == nil || r.dropped[culprit] || len(r.dropped) == maxDroppedTemplates {
+			return nil, nil // The gap for the dependency is recorded, and the error may be due to it.
+		}
+		r.dropped[culprit] = true
+		objects, err = r.render(firstVariant)
+	}
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	return objects, nil
+}
+
+func (r *release) render(variant variant) ([]output.Object, error) {
+	originals := map[*chart.File]*chart.File{}
+	top := r.copyChart(r.chart, variant, originals)
+	values := manifest.Clone(r.Values)
+	if err := chartutil.ProcessDependenciesWithMerge(top, values); err != nil {
+		return nil, err
+	}
+	capabilities, err := r.Cluster.capabilities()
+	if err != nil {
+		return nil, err
+	}
+	options := chartutil.ReleaseOptions{Name: r.Release, Namespace: cmp.Or(r.Namespace, "default"), Revision: 1, IsInstall: true}
+	scope, err := chartutil.ToRenderValuesWithSchemaValidation(top, values, options, capabilities, true)
+	if err != nil {
+		return nil, err
+	}
+	merged, _ := scope["Values"].(chartutil.Values)
+	r.templates = map[string]template{}
+	r.survey(top, r.Files.Remote.URL, merged, "", originals)
+	r.surveyed = true
+	if variant == firstVariant && !r.SkipSchema && !r.partial {
+		if err := validate(top, merged); err != nil {
+			return nil, err
+		}
+	}
+	texts, err := engine.Render(top, scope)
+	if err != nil {
+		return nil, err
+	}
+	return r.objects(top, texts)
+}
+
+// copyChart copies the parts of a chart that Helm changes as it renders.
+func (r *release) copyChart(original *chart.Chart, variant variant, originals map[*chart.File]*chart.File) *chart.Chart {
+	copied, metadata := *original, *original.Metadata
+	copied.Metadata, copied.Templates, metadata.Dependencies = &metadata, nil, nil
+	for _, dependency := range original.Metadata.Dependencies {
+		metadata.Dependencies = append(metadata.Dependencies, new(*dependency))
+	}
+	for _, file := range original.Templates {
+		used := file
+		if volatile := r.volatile[file]; volatile != nil {
+			used = volatile.variants[variant]
+		}
+		if originals[used] = file; !r.dropped[file] {
+			copied.Templates = append(copied.Templates, used)
+		}
+	}
+	copied.SetDependencies()
+	for _, dependency := range original.Dependencies() {
+		copied.AddDependency(r.copyChart(dependency, variant, originals))
+	}
+	return &copied
+}
+
+// survey notes the templates and charts that are in use once conditions have been applied.
+func (r *release) survey(c *chart.Chart, repository string, values manifest.Map, prefix string, originals map[*chart.File]*chart.File) {
+	use := output.Chart{Name: c.Name(), Version: c.Metadata.Version, Repository: source.WithoutCredentials(repository), SkipCRDs: r.SkipCRDs, Prefix: prefix}
+	if declared := declaration(c); declared != nil {
+		use.Name = r.unaliased(c, declared)
+	}
+	for _, file := range c.Templates {
+		origin := r.origins[originals[file]]
+		origin.Template, origin.Prefix = true, prefix
+		r.templates[path.Join(c.ChartFullPath(), file.Name)] = template{originals[file], origin}
+		if gap := r.absent[file]; gap != nil {
+			r.partial, use.Missing, use.Version, use.Values = true, true, c.Metadata.AppVersion, Plain(values)
+			r.result.Fail(output.Place{}, gap)
+		}
+	}
+	if !r.surveyed {
+		r.result.Charts = append(r.result.Charts, use)
+	}
+	for _, sub := range c.Dependencies() {
+		repository := ""
+		if declared := declaration(sub); declared != nil {
+			repository = declared.Repository
+		}
+		r.survey(sub, repository, manifest.MapAt(values, sub.Name()), prefix+manifest.Pointer(sub.Name()), originals)
+	}
+}
+
+// declaration returns a subchart's entry in its parent's dependencies.
+func declaration(sub *chart.Chart) *chart.Dependency {
+	if sub.IsRoot() {
+		return nil
+	}
+	for _, dependency := range sub.Parent().Metadata.Dependencies {
+		if dependency.Name == sub.Name() {
+			return dependency
+		}
+	}
+	return nil
+}
+
+// unaliased returns a subchart's own name, which Helm has overwritten with its alias.
+func (r *release) unaliased(sub *chart.Chart, declared *chart.Dependency) string {
+	for _, original := range r.chart.Metadata.Dependencies {
+		if declared.Alias != "" && original.Alias == declared.Alias {
+			return original.Name
+		}
+	}
+	return sub.Name()
+}
+
+// objects reads the CRDs and the rendered templates.
+func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.Object, error) {
+	var objects []output.Object
+	for _, crd := range top.CRDObjects() {
+		if r.SkipCRDs {
+			break
+		}
+		origin := r.origins[crd.File]
+		for _, document := range manifest.Split(crd.File.Data) {
+			origin.Line = document.Line
+			found, err := output.Read(document, origin)
+			if err != nil {
+				place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
+				return nil, &output.Problem{Place: place, Message: crd.Filename + " cannot be read: " + err.Error(), Remedy: "correct the YAML"}
+			}
+			objects = append(objects, found...)
+		}
+	}
+	for _, name := range manifest.SortedKeys(texts) {
+		if strings.HasSuffix(name, "NOTES.txt") {
+			continue
+		}
+		for _, text := range splitOutput(texts[name]) {
+			found, err := output.Read(manifest.Document{Text: []byte(text), Line: 1}, r.templates[name].origin)
+			if err != nil {
+				return nil, &outputError{template: name, text: text, err: err}
+			}
+			objects = append(objects, slices.DeleteFunc(found, r.leavesOut)...)
+		}
+	}
+	return objects, nil
+}
+
+// splitOutput cuts as Helm does: at any line that starts with "---", whatever follows on it.
+func splitOutput(text string) []string {
+	var documents []string
+	for document := range strings.SplitSeq("\n"+strings.TrimSpace(text), "\n---") {
+		if document = strings.TrimSpace(document); document != "" {
+			documents = append(documents, document+"\n")
+		}
+	}
+	return documents
+}
+
+var knownHooks = strings.Fields("pre-install post-install pre-delete post-delete pre-upgrade post-upgrade pre-rollback post-rollback test test-success")
+
+// leavesOut reports whether Helm omits a hook from its output.
+func (r *release) leavesOut(object output.Object) bool {
+	hooks, isHook := manifest.MapAt(object.Body, "metadata", "annotations")["helm.sh/hook"].(string)
+	if !isHook {
+		return false
+	}
+	for hook := range strings.SplitSeq(strings.ToLower(hooks), ",") {
+		if hook = strings.TrimSpace(hook); !slices.Contains(knownHooks, hook) || r.SkipTests && strings.HasPrefix(hook, "test") {
+			return true
+		}
+	}
+	return r.SkipHooks
+}

@@ -1,0 +1,278 @@
+package helm
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/ignore"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// maxNesting bounds directories and subcharts, which links or archives could nest without end.
+const maxNesting = 40
+
+// Charts loads each chart once. The zero value is ready, and is safe for concurrent use.
+type Charts struct{ loaded sync.Map } // chartKey to func() *bundle
+
+type chartKey struct {
+	remote source.Remote
+	dir    string
+}
+
+// bundle is a chart with its dependencies, and where its files came from.
+type bundle struct {
+	chart *chart.Chart
+	err   error
+	// found holds the remotes that loading asked for, the Chart.yaml files it used and the charts' own values files.
+	found    output.Result
+	recorder *source.Recorder
+	origins  map[*chart.File]output.Origin
+	// absent holds, by the one template of its empty stand-in, why a dependency is not at hand.
+	absent map[*chart.File]error
+	size   int
+	// volatile holds the templates that can render differently each time.
+	volatile map[*chart.File]*volatileTemplate
+	// askedAPIs lists the API versions that the templates test for.
+	askedAPIs []string
+}
+
+func (c *Charts) load(request Request) *bundle {
+	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir}, sync.OnceValue(func() *bundle {
+		b := &bundle{
+			recorder: request.Recorder.Fork(), origins: map[*chart.File]output.Origin{},
+			absent: map[*chart.File]error{}, volatile: map[*chart.File]*volatileTemplate{},
+		}
+		files, err := b.recorder.Open(request.Files.Remote)
+		if err == nil {
+			b.chart, err = b.read(files, request.Dir, false, 0)
+		}
+		if err == nil {
+			err = b.addDependencies(files, request.Dir)
+		}
+		b.err = err
+		return b
+	}))
+	b := load.(func() *bundle)()
+	request.Recorder.Join(b.recorder)
+	return b
+}
+
+// read loads a chart and those in its charts directory.
+func (b *bundle) read(files source.View, dir string, vendored bool, depth int) (*chart.Chart, error) {
+	if depth > maxNesting {
+		return nil, new(output.Limit(fmt.Sprintf("%s: subcharts nest deeper than the limit of %d", dir, maxNesting)))
+	}
+	rules := ignore.Empty()
+	if text, err := files.Read(path.Join(dir, ignore.HelmIgnore)); err == nil {
+		if rules, err = ignore.Parse(bytes.NewReader(text)); err != nil {
+			return nil, fileProblem(files, path.Join(dir, ignore.HelmIgnore), err)
+		}
+	}
+	rules.AddDefaults()
+	own, err := b.collect(files, dir, ".", rules)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := loader.LoadFiles(own)
+	if err != nil {
+		for _, name := range []string{"Chart.yaml", "values.yaml"} {
+			if _, syntax := output.ReadMap(files, path.Join(dir, name)); syntax != nil && strings.Contains(err.Error(), name) {
+				return nil, syntax
+			}
+		}
+		return nil, fileProblem(files, path.Join(dir, "Chart.yaml"), err)
+	}
+	if local := output.LocalPath(files, dir); local != "" {
+		for _, file := range slices.Concat(loaded.Templates, loaded.Files) {
+			b.origins[file] = output.Origin{Path: output.LocalPath(files, path.Join(dir, file.Name)), Vendored: vendored}
+		}
+		b.found.Used = append(b.found.Used, path.Join(local, "Chart.yaml"))
+		b.found.Layers = slices.Insert(b.found.Layers, 0, output.Layer{Place: output.Place{Path: path.Join(local, "values.yaml")}})
+	}
+	for _, template := range loaded.Templates {
+		b.inspect(template)
+	}
+	return loaded, b.readSubcharts(loaded, files, dir, rules, vendored, depth)
+}
+
+func fileProblem(files source.View, name string, err error) error {
+	return &output.Problem{
+		Place:   output.Place{Path: output.LocalPath(files, name), Line: 1},
+		Message: fmt.Sprintf("%s: %v", name, err), Remedy: "correct the chart",
+	}
+}
+
+// collect returns a chart's own files below sub.
+func (b *bundle) collect(files source.View, dir, sub string, rules *ignore.Rules) ([]*loader.BufferedFile, error) {
+	var collected []*loader.BufferedFile
+	for _, entry := range files.List(path.Join(dir, sub)) {
+		name, kind := path.Join(sub, entry.Name), entry.Kind
+		if kind == source.Link {
+			_, kind = files.Stat(path.Join(dir, name))
+		}
+		if name == "charts" || kind == source.Missing || rules.Ignore(name, fileInfo{isDir: kind == source.Dir}) {
+			continue
+		}
+		if b.size += 512; b.size > source.MaxChartSize*4 || strings.Count(name, "/") > maxNesting {
+			return nil, new(output.Limit(fmt.Sprintf("chart %s is over the chart size limit, or its links form a loop", dir)))
+		}
+		if kind == source.Dir {
+			below, err := b.collect(files, dir, name, rules)
+			if err != nil {
+				return nil, err
+			}
+			collected = append(collected, below...)
+			continue
+		}
+		data, err := files.Read(path.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		b.size += len(data)
+		collected = append(collected, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF"))})
+	}
+	return collected, nil
+}
+
+// fileInfo tells Helm's ignore rules the one thing that they ask.
+type fileInfo struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (i fileInfo) IsDir() bool { return i.isDir }
+
+func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir string, rules *ignore.Rules, vendored bool, depth int) error {
+	for _, entry := range files.List(path.Join(dir, "charts")) {
+		name := path.Join(dir, "charts", entry.Name)
+		isDir := files.Is(name, source.Dir)
+		if strings.ContainsAny(entry.Name[:1], "_.") || rules.Ignore("charts/"+entry.Name, fileInfo{isDir: isDir}) {
+			continue
+		}
+		var sub *chart.Chart
+		var err error
+		switch {
+		case isDir && files.Is(path.Join(name, "Chart.yaml"), source.File):
+			isCopy := slices.ContainsFunc(parent.Metadata.Dependencies, func(d *chart.Dependency) bool {
+				return d.Name == entry.Name && d.Repository != "" && !strings.HasPrefix(d.Repository, "file://")
+			})
+			sub, err = b.read(files, name, vendored || isCopy, depth+1)
+		case !isDir && path.Ext(name) == ".tgz":
+			sub, err = b.readArchive(files, name, depth+1)
+		default:
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		parent.AddDependency(sub)
+	}
+	return nil
+}
+
+func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.Chart, error) {
+	data, err := files.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
+		return nil, &output.Gap{Kind: output.ChartGap, Reason: name + " is a Git LFS pointer", Remedy: "run git lfs pull"}
+	}
+	tree, err := source.UnpackChart(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return b.read(source.Unrecorded(tree, source.Remote{Kind: source.FileRemote, URL: name}), ".", true, depth)
+}
+
+// addDependencies does what "helm dependency build" would, which looks at the top chart only.
+func (b *bundle) addDependencies(files source.View, dir string) error {
+	vendored := b.chart.Dependencies()
+	var added []source.Remote
+	for i, dependency := range b.chart.Metadata.Dependencies {
+		version := b.lockedVersion(dependency)
+		remote := source.Chart(dependency.Repository, dependency.Name, version)
+		if slices.Contains(added, remote) || slices.ContainsFunc(vendored, func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
+			continue
+		}
+		added = append(added, remote)
+		refuse := func(format string, args ...any) error {
+			return &output.Problem{
+				Place:   output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)},
+				Message: "dependency " + dependency.Name + " " + fmt.Sprintf(format, args...), Remedy: "correct the dependency",
+			}
+		}
+		var sub *chart.Chart
+		var err error
+		switch local, isLocal := strings.CutPrefix(dependency.Repository, "file://"); {
+		case dependency.Repository == "":
+			return refuse("has no repository and is not in charts/")
+		case isLocal && !files.Is(path.Join(dir, local, "Chart.yaml"), source.File):
+			return refuse("is not at %s", path.Join(dir, local))
+		case isLocal:
+			if sub, err = b.read(files, path.Join(dir, local), false, 1); err == nil && !satisfies(sub.Metadata.Version, version) {
+				return refuse("is at version %s, not %s", sub.Metadata.Version, version)
+			}
+		default:
+			if strings.HasPrefix(dependency.Repository, "@") || strings.HasPrefix(dependency.Repository, "alias:") {
+				remote.URL = dependency.Repository
+			}
+			sub, err = b.readRemote(remote, dependency)
+		}
+		if err != nil {
+			return err
+		}
+		b.chart.AddDependency(sub)
+	}
+	return nil
+}
+
+func (b *bundle) lockedVersion(dependency *chart.Dependency) string {
+	if b.chart.Lock != nil {
+		for _, locked := range b.chart.Lock.Dependencies {
+			if locked != nil && locked.Name == dependency.Name && satisfies(locked.Version, dependency.Version) {
+				return locked.Version
+			}
+		}
+	}
+	return dependency.Version
+}
+
+func satisfies(version, constraint string) bool {
+	parsed, versionErr := semver.NewVersion(version)
+	allowed, constraintErr := semver.NewConstraint(constraint)
+	return versionErr != nil || constraintErr != nil || allowed.Check(parsed)
+}
+
+// readRemote gives an empty stand-in for a chart that is not at hand, so that conditions and aliases still apply.
+func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency) (*chart.Chart, error) {
+	files, err := b.found.Open(b.recorder, remote)
+	if err == nil {
+		return b.read(files, ".", true, 1)
+	}
+	marker := &chart.File{Name: "templates/_absent"}
+	b.absent[marker] = err
+	// Helm pairs a dependency with its chart by version, and a range has none.
+	version := "0.0.0"
+	if _, err := semver.NewVersion(remote.Version); err == nil {
+		version = remote.Version
+	} else {
+		dependency.Version = version
+	}
+	return &chart.Chart{
+		Metadata:  &chart.Metadata{APIVersion: chart.APIVersionV2, Name: dependency.Name, Version: version, AppVersion: cmp.Or(remote.Version, "*")},
+		Templates: []*chart.File{marker},
+	}, nil
+}

@@ -1,0 +1,123 @@
+package kustomize
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/yaml"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+)
+
+func overrideProblem(field, remedy, format string, args ...any) error {
+	return &output.Problem{Place: output.Place{Field: "/kustomize" + field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+// override makes the edits that Argo CD makes with "kustomize edit".
+func (k *kustomization) override(block manifest.Map, expand func(string) string) error {
+	if len(block) == 0 {
+		return nil
+	}
+	k.NamePrefix = cmp.Or(manifest.String(block, "namePrefix"), k.NamePrefix)
+	k.NameSuffix = cmp.Or(manifest.String(block, "nameSuffix"), k.NameSuffix)
+	k.Namespace = cmp.Or(manifest.String(block, "namespace"), k.Namespace)
+	for _, image := range manifest.Strings(block, "images") {
+		k.setImage(expand(image))
+	}
+	for i, replica := range manifest.Maps(block, "replicas") {
+		name := manifest.String(replica, "name")
+		count, err := strconv.ParseInt(manifest.Text(replica["count"]), 10, 64)
+		if err != nil {
+			return overrideProblem(manifest.Index("/replicas", i), "give a whole number", "the replica count of %q is not a number", name)
+		}
+		k.Replicas = slices.DeleteFunc(k.Replicas, func(r types.Replica) bool { return r.Name == name })
+		k.Replicas = append(k.Replicas, types.Replica{Name: name, Count: count})
+	}
+	if err := k.addMetadata(block, expand); err != nil {
+		return err
+	}
+	var patches []types.Patch
+	if err := yaml.Unmarshal(manifest.JSON(block["patches"]), &patches); err != nil {
+		return overrideProblem("/patches", "correct the patches", "kustomize.patches is not a list of patches")
+	}
+	k.Patches = append(k.Patches, patches...)
+	for i, component := range manifest.Strings(block, "components") {
+		_, _, isRemote := ParseRemote(component)
+		switch exists := k.build.Exists(path.Join(k.dir, component)); {
+		case !exists && block["ignoreMissingComponents"] == true, slices.Contains(k.Components, component):
+		case !exists && !isRemote:
+			return overrideProblem(manifest.Index("/components", i), "correct the path, or set ignoreMissingComponents: true", "component %q does not exist", component)
+		default:
+			k.Components = append(k.Components, component)
+		}
+	}
+	return nil
+}
+
+// setImage reads [name=]newName[:tag][@digest], where * keeps what the kustomization has.
+func (k *kustomization) setImage(argument string) {
+	name, replacement, renamed := strings.Cut(argument, "=")
+	if !renamed {
+		replacement = argument
+	}
+	var image types.Image
+	replacement, image.Digest, _ = strings.Cut(replacement, "@")
+	if colon := strings.LastIndexByte(replacement, ':'); colon > strings.LastIndexByte(replacement, '/') {
+		replacement, image.NewTag = replacement[:colon], replacement[colon+1:]
+	}
+	if image.Name = replacement; renamed {
+		image.Name, image.NewName = name, replacement
+	}
+	var old types.Image
+	if i := slices.IndexFunc(k.Images, func(known types.Image) bool { return known.Name == image.Name }); i >= 0 {
+		old = k.Images[i]
+		k.Images = slices.Delete(k.Images, i, i+1)
+	}
+	for field, kept := range map[*string]string{&image.NewName: old.NewName, &image.NewTag: old.NewTag, &image.Digest: old.Digest} {
+		if *field == "*" {
+			*field = kept
+		}
+	}
+	k.Images = append(k.Images, image)
+	slices.SortStableFunc(k.Images, func(a, b types.Image) int { return strings.Compare(a.Name, b.Name) })
+}
+
+//nolint:staticcheck // "kustomize edit add label" writes the deprecated commonLabels.
+func (k *kustomization) addMetadata(block manifest.Map, expand func(string) string) (err error) {
+	labels, annotations := manifest.StringMap(block, "commonLabels"), manifest.StringMap(block, "commonAnnotations")
+	for key, value := range labels {
+		labels[key] = expand(value)
+	}
+	for key, value := range annotations {
+		if block["commonAnnotationsEnvsubst"] == true {
+			annotations[key] = expand(value)
+		}
+	}
+	if block["labelWithoutSelector"] == true && len(labels) > 0 {
+		k.Labels = append(k.Labels, types.Label{Pairs: labels, IncludeTemplates: block["labelIncludeTemplates"] == true})
+	} else if k.CommonLabels, err = addPairs(k.CommonLabels, labels, block, "Labels"); err != nil {
+		return err
+	}
+	k.CommonAnnotations, err = addPairs(k.CommonAnnotations, annotations, block, "Annotations")
+	return err
+}
+
+func addPairs(existing, added map[string]string, block manifest.Map, what string) (map[string]string, error) {
+	for _, key := range manifest.SortedKeys(existing) {
+		if _, clashes := added[key]; clashes && block["forceCommon"+what] != true {
+			return nil, overrideProblem(manifest.Pointer("common"+what, key), "set forceCommon"+what+": true",
+				"%q is already among the kustomization's common%s", key, what)
+		}
+	}
+	merged := map[string]string{}
+	maps.Copy(merged, existing)
+	maps.Copy(merged, added)
+	return merged, nil
+}

@@ -1,0 +1,174 @@
+package kustomize
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// componentMark starts the entries of build.nested that are components.
+const componentMark = "+"
+
+// pluginURL finds a file reference that Kustomize would download, in a built-in plugin's configuration.
+var pluginURL = regexp.MustCompile(`(?im)(path|paths|files|envs?|valuesFile)"?\s*:[\s\[-]*"?'?([\w.-]+=)?https?://`)
+
+func (b *build) intercept(name string, data []byte) ([]byte, error) {
+	if !IsKustomization(path.Base(name)) {
+		if bytes.Contains(data, []byte("builtin")) && isBuiltinPlugin(data) && pluginURL.Match(data) {
+			return nil, unsupported(b.describe(name) + " has a built-in plugin download a file")
+		}
+		return data, b.checkAliases(name, data)
+	}
+	if err := b.checkAliases(name, data); err != nil {
+		return nil, err
+	}
+	k := &kustomization{build: b, file: name, dir: path.Dir(name)}
+	if err := k.Unmarshal(data); err != nil {
+		return nil, b.invalid(name, data, err)
+	}
+	if k.CheckEmpty() != nil {
+		return data, nil //nolint:nilerr // Kustomize has its own word for that.
+	}
+	if err := k.rewrite(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(k.Kustomization)
+}
+
+func unsupported(reason string) error {
+	return &output.Gap{Kind: output.PluginGap, Reason: reason, Remedy: "commit that file, or list the Application's file under exclude in .synclint.yaml"}
+}
+
+var mergeOrAlias = regexp.MustCompile(`[:,\[-] +\*[\w-]`)
+
+// checkAliases applies synclint's alias limit, since Kustomize expands aliases without one.
+func (b *build) checkAliases(name string, data []byte) error {
+	if !bytes.Contains(data, []byte("&")) || !bytes.Contains(data, []byte("*")) || !mergeOrAlias.Match(data) {
+		return nil
+	}
+	for _, document := range manifest.Split(data) {
+		if _, syntax := document.Parse(); syntax != nil && syntax.Limit {
+			return new(output.Limit(b.describe(name) + ": " + syntax.Message))
+		}
+	}
+	return nil
+}
+
+// kustomization is a kustomization file that is being rewritten.
+type kustomization struct {
+	types.Kustomization
+	build     *build
+	file, dir string
+}
+
+func (k *kustomization) place(field string) output.Place {
+	return output.Place{Path: k.build.local(k.file), Field: field, Line: 1}
+}
+
+func (k *kustomization) rewrite() (err error) {
+	b := k.build
+	b.resources[k.dir], b.nested[k.dir] = nil, nil
+	b.customSchema = b.customSchema || len(k.OpenAPI) > 0
+	if k.dir == b.top {
+		if err := k.override(b.Overrides, b.Expand); err != nil {
+			return err
+		}
+		b.keepsOrigins = slices.Contains(k.BuildMetadata, types.OriginAnnotations)
+		k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+	}
+	for _, list := range []struct {
+		key     string
+		entries *[]string
+	}{
+		{"resources", &k.Resources}, {"bases", &k.Bases}, {"components", &k.Components}, //nolint:staticcheck // Deprecated, but in use.
+		{"generators", &k.Generators}, {"transformers", &k.Transformers}, {"validators", &k.Validators},
+	} {
+		if *list.entries, err = k.resolveAll(list.key, *list.entries); err != nil {
+			return err
+		}
+	}
+	k.resolveFiles()
+	if err := k.inflateCharts(); err != nil {
+		return err
+	}
+	if b.tolerance > exact {
+		k.loosen()
+	}
+	if k.CheckEmpty() != nil { // All that it listed is missing.
+		k.MetaData = &types.ObjectMeta{}
+	}
+	return nil
+}
+
+func (k *kustomization) resolveAll(key string, entries []string) ([]string, error) {
+	b := k.build
+	isPlugin := key == "generators" || key == "transformers" || key == "validators"
+	var kept []string
+	for i, entry := range entries {
+		if isPlugin && strings.ContainsAny(entry, "\n{") {
+			if k.keepsPlugin([]byte(entry), "an inline "+strings.TrimSuffix(key, "s")) {
+				kept = append(kept, entry)
+			}
+			continue
+		}
+		entry, isAtHand := k.localize(entry)
+		if !isAtHand {
+			continue
+		}
+		switch target, kind := b.stat(path.Join(k.dir, entry)); {
+		case kind == source.Dir && key == "components":
+			b.nested[k.dir] = append(b.nested[k.dir], componentMark+target)
+		case kind == source.Dir:
+			b.nested[k.dir] = append(b.nested[k.dir], target)
+		case kind == source.File && isPlugin:
+			if data, err := b.content(target); err == nil && !k.keepsPlugin(data, entry) {
+				continue
+			}
+		case kind == source.File:
+			b.resources[k.dir] = append(b.resources[k.dir], b.local(target))
+		default:
+			fault := "does not exist"
+			if kind == source.Outside {
+				fault = "leads outside the repository"
+			}
+			return nil, &output.Problem{
+				Place:   k.place(manifest.Index("/"+key, i)),
+				Message: fmt.Sprintf("%s lists %q, which %s", b.describe(k.file), entry, fault),
+				Remedy:  "correct the path, or commit the file",
+			}
+		}
+		kept = append(kept, entry)
+	}
+	return kept, nil
+}
+
+func isBuiltinPlugin(config []byte) bool {
+	for _, document := range manifest.Split(config) {
+		value, _ := document.Parse()
+		if body, ok := value.(manifest.Map); ok && (body["apiVersion"] != "builtin" || body["kind"] == "HelmChartInflationGenerator") {
+			return false
+		}
+	}
+	return true
+}
+
+func (k *kustomization) keepsPlugin(config []byte, name string) bool {
+	if isBuiltinPlugin(config) && !pluginURL.Match(config) {
+		return true
+	}
+	k.build.result.AddGap(output.Gap{
+		Kind: output.PluginGap, Reason: fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", name, k.build.describe(k.file)),
+		Remedy: "commit what the plugin makes, if that is no secret",
+	})
+	return false
+}

@@ -1,0 +1,187 @@
+// Package output is what a render returns. All of it is serialisable.
+package output
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Tool is what renders a source.
+type Tool string
+
+// The tools. Each is also the name of its block in a source.
+const (
+	Directory Tool = "directory"
+	Helm      Tool = "helm"
+	Kustomize Tool = "kustomize"
+	Plugin    Tool = "plugin"
+)
+
+// Result is the outcome of one render. Its paths are in the linted tree; "" stands for a file elsewhere.
+type Result struct {
+	Tool     Tool
+	Objects  []Object
+	Problems []Problem
+	Gaps     []Gap
+	// Layers are the values and patches that shaped the objects, weakest first.
+	Layers []Layer
+	// Used lists the manifests, kustomizations and Chart.yaml files that the render took in.
+	Used []string
+	// Charts and Remotes list what the render asked for, whether or not it was at hand.
+	Charts  []Chart
+	Remotes []source.Remote
+	// AskedAPIs lists the API versions that templates test for and that were not on offer.
+	AskedAPIs []string
+	// Needs lists the kustomize.buildOptions without which Argo CD could not have rendered this.
+	Needs []Need
+}
+
+// Object is a rendered object.
+type Object struct {
+	Body   manifest.Object
+	Origin Origin
+	// Unstable points at the fields that differ from one render to the next, and Volatile names the functions at fault.
+	Unstable []string
+	Volatile []string
+	// StandIn is set on an Application that is made from made-up parameters, and says which.
+	StandIn string
+}
+
+// Origin is the text that an object came from.
+type Origin struct {
+	Path string
+	// Line is where its document starts, or 0 if only the file is known.
+	Line int
+	// Item points at the object in its document, if that is a list.
+	Item string
+	// Template is set when the file is not YAML until it is rendered.
+	Template bool
+	// Vendored is set for a copy of someone else's file.
+	Vendored bool
+	// Prefix points at the part of the parent's values that this object's chart sees.
+	Prefix string
+}
+
+// Place is a spot in a file or, without a Path, in the object that asked for the render.
+type Place struct {
+	Path string
+	Line int
+	// Field is a pointer into the file's document, or into the source or ApplicationSet.
+	Field string
+}
+
+// Problem is a reason why Argo CD cannot render.
+type Problem struct {
+	Place
+	Message, Remedy string
+	// Doubt says what, unseen, could make the render work after all.
+	Doubt string
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// GapKind groups gaps in the coverage summary.
+type GapKind string
+
+// The kinds of gap.
+const (
+	ChartGap      GapKind = "chart"
+	RepositoryGap GapKind = "repository"
+	PluginGap     GapKind = "plugin"
+	GeneratorGap  GapKind = "generator"
+	VariableGap   GapKind = "variable"
+	LimitGap      GapKind = "limit"
+	ErrorGap      GapKind = "error"
+)
+
+// Gap is something that synclint could not see.
+type Gap struct {
+	Kind           GapKind
+	Reason, Remedy string
+}
+
+func (g *Gap) Error() string { return g.Reason }
+
+// LayerKind is how a Layer changes objects.
+type LayerKind uint8
+
+// The kinds of layer.
+const (
+	// Values is a Helm values document.
+	Values LayerKind = iota
+	// Parameter is one Helm parameter.
+	Parameter
+	// Kustomization is a kustomization file, or an Application's kustomize block.
+	Kustomization
+)
+
+// Layer is a place from which a field of a rendered object may have come.
+type Layer struct {
+	Place
+	Kind LayerKind
+	// Files lists, for a Kustomization, every file of resources that it covers.
+	Files []string
+}
+
+// Chart is a chart that a render uses.
+type Chart struct {
+	Name, Version, Repository string
+	Missing, SkipCRDs         bool
+	// Values are those that the repository gives it.
+	Values manifest.Object
+	// Prefix points at those values within the Layers.
+	Prefix string
+}
+
+// Need is a kustomize build option and the place that needs it.
+type Need struct {
+	Place
+	Option string
+}
+
+// Fail records why something did not render: as a Gap if synclint is at its limits, else as a Problem at place.
+func (r *Result) Fail(place Place, err error) {
+	if gap, ok := errors.AsType[*Gap](err); ok {
+		r.AddGap(*gap)
+	} else if problem, ok := errors.AsType[*Problem](err); ok {
+		r.Problems = append(r.Problems, *problem)
+	} else if errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrUnpackLimit) {
+		r.AddGap(Limit(err.Error()))
+	} else {
+		r.Problems = append(r.Problems, Problem{Place: place, Message: err.Error()})
+	}
+}
+
+// Limit returns the gap for input that is over one of synclint's limits.
+func Limit(reason string) Gap {
+	return Gap{Kind: LimitGap, Reason: reason, Remedy: "make it smaller, or list it under exclude in .synclint.yaml"}
+}
+
+// AddGap records a gap once.
+func (r *Result) AddGap(gap Gap) {
+	if !slices.Contains(r.Gaps, gap) {
+		r.Gaps = append(r.Gaps, gap)
+	}
+}
+
+// Open opens a Remote and notes that the render uses it. If it is not at hand, the error is a *Gap.
+func (r *Result) Open(recorder *source.Recorder, remote source.Remote) (source.View, error) {
+	if !remote.IsLocal() && !slices.Contains(r.Remotes, remote) {
+		r.Remotes = append(r.Remotes, remote)
+	}
+	view, err := recorder.Open(remote)
+	if err == nil {
+		return view, nil
+	}
+	gap := &Gap{Kind: RepositoryGap, Reason: err.Error(), Remedy: "run synclint fetch"}
+	if remote.Kind == source.ChartRemote || remote.Kind == source.OCIRemote {
+		gap.Kind = ChartGap
+	}
+	if !errors.Is(err, source.ErrNotCached) {
+		gap.Remedy = "correct sources in .synclint.yaml, or run synclint fetch"
+	}
+	return view, gap
+}

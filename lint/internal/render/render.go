@@ -1,0 +1,206 @@
+// Package render turns one source of an Application into manifests, as Argo CD's repository server does. A render is a
+// pure function of its Request and of the inputs that its Recorder notes.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/helm"
+	"github.com/synclint/synclint/lint/internal/render/kustomize"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Request asks for one source to be rendered.
+type Request struct {
+	// Source is the source's spec, and From where its files are.
+	Source manifest.Object
+	From   source.Remote
+	// Refs holds the sources that $name can refer to. It is nil for an Application with a single source.
+	Refs map[string]source.Remote
+	// Name, Instance, Namespace and Project describe the Application. Instance is Name with its namespace, where Argo
+	// CD adds that.
+	Name, Instance, Namespace, Project string
+	ArgoCD                             argocd.Version
+	Cluster                            helm.Cluster
+	// Disabled lists the tools that Argo CD's settings turn off.
+	Disabled []output.Tool
+}
+
+// standInRevision takes the place of the commit, so that a new commit alone does not change a render.
+const standInRevision = "abcdef0123456789abcdef0123456789abcdef01"
+
+// Renderer renders sources, and keeps what several renders can share. It is safe for concurrent use.
+type Renderer struct{ charts helm.Charts }
+
+// job is one render under way.
+type job struct {
+	Request
+	result   *output.Result
+	recorder *source.Recorder
+	charts   *helm.Charts
+	files    source.View
+	dir      string
+	// chartMissing is set while values are gathered for a chart that is not at hand.
+	chartMissing bool
+}
+
+// Render renders a source. Whatever goes wrong is in the Result.
+func (r *Renderer) Render(request Request, recorder *source.Recorder) *output.Result {
+	j := &job{Request: request, result: &output.Result{}, recorder: recorder, charts: &r.charts}
+	if err := j.run(); err != nil {
+		j.result.Fail(output.Place{}, err)
+	}
+	return j.result
+}
+
+func (j *job) run() (err error) {
+	if j.files, err = j.result.Open(j.recorder, j.From); err != nil {
+		j.noteMissingChart()
+		return err
+	}
+	if j.dir, err = j.sourceDir(); err != nil {
+		return err
+	}
+	if err := j.applyOverrideFiles(); err != nil {
+		return err
+	}
+	if j.result.Tool, err = j.tool(); err != nil {
+		return err
+	}
+	switch j.result.Tool {
+	case output.Helm:
+		return j.helm()
+	case output.Kustomize:
+		return j.kustomize()
+	}
+	return j.directory()
+}
+
+func problemAt(field, remedy, format string, args ...any) error {
+	return &output.Problem{Place: output.Place{Field: field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+func (j *job) sourceDir() (string, error) {
+	written := argocd.Source{Spec: j.Source}.Path()
+	if j.From.Kind == source.ChartRemote {
+		return ".", nil
+	}
+	if path.IsAbs(written) {
+		return "", problemAt("/path", "remove the leading slash", "path %q is absolute", written)
+	}
+	switch dir, kind := j.files.Stat(path.Clean(written)); kind {
+	case source.Dir:
+		return dir, nil
+	case source.Outside:
+		return "", problemAt("/path", "give a path from the top of the repository", "path %q leads outside the repository", written)
+	case source.File:
+		return "", problemAt("/path", "give its directory, and name the file in directory.include", "path %q is not a directory", written)
+	}
+	return "", problemAt("/path", "correct the path, or commit the directory", "path %q does not exist", written)
+}
+
+func (j *job) applyOverrideFiles() error {
+	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + j.Instance + ".yaml"} {
+		name = path.Join(j.dir, name)
+		if !j.files.Is(name, source.File) {
+			continue
+		}
+		patch, err := output.ReadMap(j.files, name)
+		if err != nil {
+			return err
+		}
+		for _, fixed := range []string{"repoURL", "path", "chart", "targetRevision"} {
+			delete(patch, fixed)
+		}
+		j.Source = manifest.MergePatch(j.Source, patch)
+	}
+	return nil
+}
+
+func (j *job) tool() (output.Tool, error) {
+	var explicit []output.Tool
+	for _, tool := range []output.Tool{output.Directory, output.Helm, output.Kustomize, output.Plugin} {
+		if j.Source[string(tool)] != nil {
+			explicit = append(explicit, tool)
+		}
+	}
+	var tool output.Tool
+	switch {
+	case len(explicit) > 1:
+		return "", problemAt("/"+string(explicit[0]), "keep one of them", "the source has both a %s and a %s block", explicit[0], explicit[1])
+	case len(explicit) == 1 && explicit[0] != output.Plugin:
+		tool = explicit[0]
+	default:
+		tool = Discover(j.files.List(j.dir))
+	}
+	if slices.Contains(j.Disabled, tool) {
+		return output.Directory, nil
+	}
+	return tool, nil
+}
+
+// Discover returns the tool that Argo CD chooses for a directory with these entries.
+func Discover(entries []source.Entry) output.Tool {
+	tool := output.Directory
+	for _, entry := range entries {
+		switch {
+		case entry.Kind == source.Dir:
+		case strings.HasSuffix(entry.Name, "Chart.yaml"):
+			tool = output.Helm
+		case kustomize.IsKustomization(entry.Name):
+			tool = output.Kustomize
+		}
+	}
+	return tool
+}
+
+// expand substitutes Argo CD's build environment. Unknown names become empty.
+func (j *job) expand(text string) string {
+	spec := argocd.Source{Spec: j.Source}
+	return os.Expand(text, func(name string) string {
+		return map[string]string{
+			"$":                                 "$",
+			"ARGOCD_APP_NAME":                   j.Instance,
+			"ARGOCD_APP_NAMESPACE":              j.Namespace,
+			"ARGOCD_APP_PROJECT_NAME":           j.Project,
+			"ARGOCD_APP_REVISION":               standInRevision,
+			"ARGOCD_APP_REVISION_SHORT":         standInRevision[:7],
+			"ARGOCD_APP_REVISION_SHORT_8":       standInRevision[:8],
+			"ARGOCD_APP_SOURCE_REPO_URL":        spec.RepoURL(),
+			"ARGOCD_APP_SOURCE_PATH":            spec.Path(),
+			"ARGOCD_APP_SOURCE_TARGET_REVISION": spec.Revision(),
+		}[name]
+	})
+}
+
+// clusterFor applies a helm or kustomize block's kubeVersion and apiVersions.
+func (j *job) clusterFor(block manifest.Map) helm.Cluster {
+	cluster := j.Cluster
+	if version := manifest.Text(block["kubeVersion"]); version != "" {
+		cluster.KubeVersion, cluster.VersionAssumed = version, false
+	}
+	if apis := manifest.Strings(block, "apiVersions"); len(apis) > 0 {
+		cluster.APIs, cluster.OnlyAPIs = apis, true
+	}
+	return cluster
+}
+
+func (j *job) kustomize() error {
+	block := manifest.MapAt(j.Source, "kustomize")
+	err := kustomize.Build(kustomize.Request{
+		Files: j.files, Dir: j.dir, Overrides: block, Expand: j.expand,
+		Cluster: j.clusterFor(block), Charts: j.charts, Recorder: j.recorder,
+	}, j.result)
+	if errors.Is(err, kustomize.ErrNoKustomization) {
+		return problemAt("/kustomize", "add one, or delete the kustomize block", "%s has no kustomization.yaml", j.dir)
+	}
+	return err
+}

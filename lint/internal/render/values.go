@@ -1,0 +1,225 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/helm"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+func (j *job) helm() error {
+	block := manifest.MapAt(j.Source, "helm")
+	if version := manifest.String(block, "version"); version != "" && version != "v3" && (version != "v4" || !j.ArgoCD.AtLeast(3, 5)) {
+		return problemAt("/helm/version", "delete helm.version", "Argo CD %s has no Helm %q", j.ArgoCD, version)
+	}
+	if !j.files.Is(path.Join(j.dir, "Chart.yaml"), source.File) {
+		return problemAt("/helm", "correct the path, or delete the helm block", "%s has no Chart.yaml", j.dir)
+	}
+	values, err := j.helmValues(block)
+	if err != nil {
+		return err
+	}
+	return j.charts.Render(helm.Request{
+		Files: j.files, Dir: j.dir, Recorder: j.recorder, Values: values, Cluster: j.clusterFor(block),
+		Release:    cmp.Or(manifest.String(block, "releaseName"), j.Name),
+		Namespace:  cmp.Or(manifest.String(block, "namespace"), j.Namespace),
+		SkipCRDs:   block["skipCrds"] == true,
+		SkipTests:  block["skipTests"] == true,
+		SkipSchema: block["skipSchemaValidation"] == true,
+	}, j.result)
+}
+
+// noteMissingChart keeps what can be said of a chart from its name, its version and the values that are at hand.
+func (j *job) noteMissingChart() {
+	chart, isChart := helm.Describe(j.From)
+	if !isChart {
+		return
+	}
+	j.files, j.dir, j.chartMissing = source.Unrecorded(source.InMemory(nil), j.From), ".", true
+	block := manifest.MapAt(j.Source, "helm")
+	values, err := j.helmValues(block)
+	if err != nil {
+		j.result.Fail(output.Place{Field: "/helm"}, err)
+	}
+	chart.Missing, chart.SkipCRDs, chart.Values = true, block["skipCrds"] == true, helm.Plain(values)
+	j.result.Tool, j.result.Charts = output.Helm, append(j.result.Charts, chart)
+}
+
+// helmValues merges the values that a helm block gives, weakest first.
+func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
+	files, err := j.valueFiles(block)
+	if err != nil {
+		return nil, err
+	}
+	values := manifest.Map{}
+	for _, file := range files {
+		more, err := helm.ReadValues(file.files, file.path, j.ArgoCD.AtLeast(3, 5))
+		if err != nil {
+			return nil, err
+		}
+		values = manifest.Merge(values, more)
+		if local := output.LocalPath(file.files, file.path); local != "" {
+			j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Path: local}})
+		}
+	}
+	inline, field := manifest.MapAt(block, "valuesObject"), "/helm/valuesObject"
+	if inline == nil {
+		field = "/helm/values"
+		if inline, err = manifest.ParseMap([]byte(manifest.String(block, "values"))); err != nil {
+			return nil, problemAt(field, "correct the YAML", "line %d of helm.values cannot be read: %v", manifest.LineOfError(err), err)
+		}
+	}
+	if len(inline) > 0 {
+		j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Field: field}})
+	}
+	values = helm.AsValues(manifest.Merge(values, inline))
+	return values, j.setParameters(block, values)
+}
+
+var unescapedComma = regexp.MustCompile(`\\?,`)
+
+func (j *job) setParameters(block, values manifest.Map) error {
+	for _, asString := range []bool{false, true} {
+		for i, parameter := range manifest.Maps(block, "parameters") {
+			if (parameter["forceString"] == true) != asString {
+				continue
+			}
+			field, name, value := manifest.Index("/helm/parameters", i), manifest.String(parameter, "name"), j.expand(manifest.Text(parameter["value"]))
+			if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
+				value = unescapedComma.ReplaceAllLiteralString(value, `\,`)
+			}
+			if err := helm.Set(values, name, value, asString); err != nil {
+				return problemAt(field, "correct the parameter", "Helm cannot set parameter %q", name)
+			}
+			j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Field: field}, Kind: output.Parameter})
+		}
+	}
+	for i, parameter := range manifest.Maps(block, "fileParameters") {
+		field := manifest.Index("/helm/fileParameters", i)
+		file, err := j.locate(manifest.String(parameter, "path"), field+"/path")
+		if err != nil {
+			return err
+		}
+		if file.unseen {
+			continue
+		}
+		data, err := file.files.Read(file.path)
+		if err == nil {
+			err = helm.SetFile(values, manifest.String(parameter, "name"), data)
+		}
+		if err != nil {
+			return problemAt(field+"/path", "correct the path", "file parameter: %v", err)
+		}
+	}
+	return nil
+}
+
+// valueFile is where an entry of valueFiles leads.
+type valueFile struct {
+	files source.View
+	path  string
+	// unseen is set for a file inside a chart that is not at hand.
+	unseen bool
+}
+
+func (f valueFile) same(other valueFile) bool {
+	return f.path == other.path && f.files.Remote == other.files.Remote
+}
+
+func (j *job) valueFiles(block manifest.Map) ([]valueFile, error) {
+	entries := manifest.Strings(block, "valueFiles")
+	located := make([]valueFile, len(entries))
+	for i, entry := range entries {
+		var err error
+		if located[i], err = j.locate(entry, manifest.Index("/helm/valueFiles", i)); err != nil {
+			return nil, err
+		}
+	}
+	var files []valueFile
+	for i, file := range located {
+		var matches []valueFile
+		found := file.files.Is(file.path, source.File)
+		if found {
+			matches = []valueFile{file}
+		} else if j.ArgoCD.AtLeast(3, 4) && strings.ContainsAny(file.path, "*?[") {
+			matches = expandGlob(file)
+			found = len(matches) > 0
+			matches = slices.DeleteFunc(matches, func(match valueFile) bool {
+				return slices.ContainsFunc(located, match.same) || slices.ContainsFunc(files, match.same)
+			})
+		}
+		if !found && !file.unseen && block["ignoreMissingValueFiles"] != true {
+			return nil, problemAt(manifest.Index("/helm/valueFiles", i), "correct the path, commit the file, or set ignoreMissingValueFiles: true",
+				"values file %s does not exist", file.path)
+		}
+		files = append(files, matches...)
+	}
+	return files, nil
+}
+
+// expandGlob lists a directory's files before its subdirectories.
+func expandGlob(pattern valueFile) []valueFile {
+	var matches []valueFile
+	var visit func(dir string)
+	visit = func(dir string) {
+		entries := pattern.files.List(dir)
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name)
+			if matched, _ := doublestar.Match(pattern.path, name); matched && pattern.files.Is(name, source.File) {
+				matches = append(matches, valueFile{files: pattern.files, path: name})
+			}
+		}
+		for _, entry := range entries {
+			if entry.Kind == source.Dir {
+				visit(path.Join(dir, entry.Name))
+			}
+		}
+	}
+	base, _ := doublestar.SplitPattern(pattern.path)
+	visit(base)
+	return matches
+}
+
+// locate resolves an entry of valueFiles or fileParameters.
+func (j *job) locate(entry, field string) (file valueFile, err error) {
+	file = valueFile{files: j.files, unseen: j.chartMissing}
+	dir := j.dir
+	switch name, rest, _ := strings.Cut(entry, "/"); {
+	case strings.HasPrefix(entry, "http://") || strings.HasPrefix(entry, "https://"):
+		files, err := j.result.Open(j.recorder, source.Remote{Kind: source.FileRemote, URL: j.expand(entry)})
+		return valueFile{files: files, path: source.RemoteFileName}, err
+	case strings.Contains(entry, "://"):
+		return file, &output.Gap{
+			Kind: output.PluginGap, Reason: fmt.Sprintf("a values file uses the scheme %q, which needs a Helm plugin", strings.TrimSuffix(name, ":")),
+			Remedy: "keep the values that are no secret in a plain file",
+		}
+	case strings.HasPrefix(name, "$") && j.Refs != nil:
+		remote, known := j.Refs[name[1:]]
+		if !known {
+			return file, problemAt(field, "add a source with that ref", "no source has the ref %q", name[1:])
+		}
+		if remote.Kind == source.ChartRemote {
+			return file, problemAt(field, "refer to a git source", "the source with the ref %q is a chart", name[1:])
+		}
+		if file.files, err = j.result.Open(j.recorder, remote); err != nil {
+			return file, err
+		}
+		file.unseen, entry = false, "/"+rest
+	}
+	if entry = j.expand(entry); path.IsAbs(entry) {
+		dir = "."
+	}
+	if file.path = path.Join(dir, entry); file.files.Is(file.path, source.Outside) {
+		err = problemAt(field, "write the path from the source's directory, or from the top with a leading /", "%s leads outside the repository", entry)
+	}
+	return file, err
+}
