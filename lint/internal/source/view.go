@@ -20,6 +20,7 @@ const (
 
 // Input is one thing that a render read or looked for. If all inputs give the same answers, so does the render.
 type Input struct {
+	_        struct{} `cbor:",toarray"`
 	Remote   Remote
 	Question Question
 	Path     string
@@ -107,7 +108,7 @@ func Unrecorded(tree *Tree, remote Remote) View { return View{Remote: remote, tr
 
 func (v View) note(question Question, path string) {
 	if v.recorder != nil && v.tree.fixedID == "" {
-		v.recorder.inputs[Input{v.Remote, question, path}] = true
+		v.recorder.inputs[Input{Remote: v.Remote, Question: question, Path: path}] = true
 	}
 }
 

@@ -37,6 +37,14 @@ type Result struct {
 	AskedAPIs []string
 	// Needs lists the kustomize.buildOptions without which Argo CD could not have rendered this.
 	Needs []Need
+	// Probes says whether the paths that were wanted from another repository exist in this one.
+	Probes []Probe
+}
+
+// Probe is evidence on whether a URL is another name for the linted repository.
+type Probe struct {
+	URL, Path string
+	Exists    bool
 }
 
 // Object is a rendered object.

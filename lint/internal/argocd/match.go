@@ -1,10 +1,13 @@
 package argocd
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gobwas/glob"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
 type globKey struct {
@@ -35,4 +38,16 @@ func matchGlob(key globKey, text string) bool {
 	}
 	pattern := known.(*glob.Pattern)
 	return pattern != nil && pattern.Match(text)
+}
+
+// MatchesExpressions evaluates a label selector's matchExpressions.
+func MatchesExpressions(expressions []manifest.Map, labels map[string]string) bool {
+	for _, expression := range expressions {
+		value, has := labels[manifest.String(expression, "key")]
+		listed := has && slices.ContainsFunc(manifest.List(expression, "values"), func(v any) bool { return manifest.Text(v) == value })
+		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": has, "DoesNotExist": !has}[manifest.String(expression, "operator")] {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,174 @@
+package argocd
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// Found is what one document says about Argo CD's settings.
+type Found struct {
+	Entries []Setting
+	// ConfigMaps lists those that the document stands for, so that a key it lacks has its default.
+	ConfigMaps []string
+	Version    string
+}
+
+func (f *Found) addAll(configMap string, document manifest.Map, at string) {
+	entries, _ := manifest.Lookup(document, at)
+	var add func(key string, value any, field string)
+	add = func(key string, value any, field string) {
+		if nested, ok := value.(manifest.Map); ok && (key == "" || configMap == ParamsConfigMap) {
+			for _, name := range manifest.SortedKeys(nested) {
+				add(strings.TrimPrefix(key+"."+name, "."), nested[name], field+manifest.Pointer(name))
+			}
+		} else if key != "" && value != nil {
+			f.Entries = append(f.Entries, Setting{ConfigMap: configMap, Key: key, Value: manifest.Text(value), Field: field})
+		}
+	}
+	add("", entries, at)
+}
+
+// SettingsIn reads one of Argo CD's ConfigMaps, or the operator's ArgoCD resource.
+func SettingsIn(object manifest.Object) (found Found, ok bool) {
+	switch name, kind := object.Name(), object.GroupKind(); {
+	case kind == manifest.ConfigMap && (name == MainConfigMap || name == ParamsConfigMap):
+		found.ConfigMaps = []string{name}
+		found.addAll(name, object, "/data")
+		return found, true
+	case kind == manifest.GroupKind{Group: "argoproj.io", Kind: "ArgoCD"}:
+		return operatorSettings(object), true
+	}
+	return found, false
+}
+
+// SettingsInValues reads the values of the argo-cd chart.
+func SettingsInValues(values manifest.Map) Found {
+	found := Found{ConfigMaps: []string{MainConfigMap, ParamsConfigMap}, Version: manifest.Text(manifest.Get(values, "global", "image", "tag"))}
+	found.addAll(MainConfigMap, values, "/configs/cm")
+	found.addAll(MainConfigMap, values, "/server/config")
+	found.addAll(ParamsConfigMap, values, "/configs/params")
+	found.addControllerEnv(values, "/controller/env")
+	// These two are the chart's own switches, and not keys of Argo CD.
+	found.Entries = slices.DeleteFunc(found.Entries, func(s Setting) bool { return s.Key == "create" || strings.HasPrefix(s.Key, "annotations") })
+	return found
+}
+
+func (f *Found) addControllerEnv(document manifest.Map, at string) {
+	for i, variable := range manifest.Maps(document, manifest.Keys(at)...) {
+		if variable["name"] == "ARGOCD_APPLICATION_CONTROLLER_SERVER_SIDE_DIFF" && variable["value"] != nil {
+			f.Entries = append(f.Entries, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: manifest.Text(variable["value"]), Field: manifest.Index(at, i)})
+		}
+	}
+}
+
+var operatorKeys = map[string]string{
+	"applicationInstanceLabelKey": "application.instanceLabelKey",
+	"kustomizeBuildOptions":       "kustomize.buildOptions",
+	"resourceCustomizations":      "resource.customizations",
+	"resourceExclusions":          "resource.exclusions",
+	"resourceInclusions":          "resource.inclusions",
+	"resourceTrackingMethod":      "application.resourceTrackingMethod",
+}
+
+func operatorSettings(object manifest.Object) Found {
+	spec := manifest.MapAt(object, "spec")
+	found := Found{ConfigMaps: []string{MainConfigMap, ParamsConfigMap}, Version: manifest.String(spec, "version")}
+	found.addAll(MainConfigMap, object, "/spec/extraConfig")
+	found.addAll(ParamsConfigMap, object, "/spec/cmdParams")
+	found.addControllerEnv(object, "/spec/controller/env")
+	add := func(key, field string) {
+		if value, _ := manifest.Lookup(object, field); value != nil {
+			found.Entries = append(found.Entries, Setting{ConfigMap: MainConfigMap, Key: key, Value: manifest.Text(value), Field: field})
+		}
+	}
+	subject := func(entry manifest.Map) string {
+		return strings.TrimPrefix(manifest.String(entry, "group")+"_"+manifest.String(entry, "kind"), "_")
+	}
+	for _, field := range manifest.SortedKeys(operatorKeys) {
+		add(operatorKeys[field], "/spec/"+field)
+	}
+	add(customizationPrefix+"ignoreDifferences.all", "/spec/resourceIgnoreDifferences/all")
+	for i, entry := range manifest.Maps(spec, "resourceIgnoreDifferences", "resourceIdentifiers") {
+		add(customizationPrefix+"ignoreDifferences."+subject(entry), manifest.Index("/spec/resourceIgnoreDifferences/resourceIdentifiers", i)+"/customization")
+	}
+	for i, entry := range manifest.Maps(spec, "resourceHealthChecks") {
+		add(customizationPrefix+"health."+subject(entry), manifest.Index("/spec/resourceHealthChecks", i)+"/check")
+	}
+	return found
+}
+
+// SettingsInKustomization reads the generators and inline patches with which a kustomization changes Argo CD's
+// ConfigMaps. read returns a file beside it.
+func SettingsInKustomization(kustomization manifest.Map, read func(name string) string) (found Found) {
+	isOurs := func(name string) bool { return name == MainConfigMap || name == ParamsConfigMap }
+	for i, generator := range manifest.Maps(kustomization, "configMapGenerator") {
+		name, at := manifest.String(generator, "name"), manifest.Index("/configMapGenerator", i)
+		if !isOurs(name) {
+			continue
+		}
+		found.ConfigMaps = append(found.ConfigMaps, name)
+		for n, literal := range manifest.Strings(generator, "literals") {
+			key, value, _ := strings.Cut(literal, "=")
+			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: strings.Trim(value, `"'`), Field: manifest.Index(at+"/literals", n)})
+		}
+		for n, file := range manifest.Strings(generator, "files") {
+			key, file, keyed := strings.Cut(file, "=")
+			if !keyed {
+				key, file = path.Base(key), key
+			}
+			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: read(file), Field: manifest.Index(at+"/files", n)})
+		}
+	}
+	for i, patch := range manifest.Maps(kustomization, "patches") {
+		text, at := manifest.String(patch, "patch"), manifest.Index("/patches", i)+"/patch"
+		name := manifest.String(patch, "target", "name")
+		if isOurs(name) && text == "" {
+			text, at = read(manifest.String(patch, "path")), manifest.Index("/patches", i)+"/path"
+		}
+		if !isOurs(name) && !strings.Contains(text, "argocd-cm") {
+			continue
+		}
+		content, inline := embedded(text), Found{}
+		if name = cmp.Or(name, manifest.String(content, "", "metadata", "name")); !isOurs(name) {
+			continue
+		}
+		inline.addAll(name, manifest.MapAt(content, ""), "/data")
+		for n, operation := range manifest.Maps(content, "") {
+			patched := manifest.Set(nil, manifest.String(operation, "path"), operation["value"])
+			first := len(inline.Entries)
+			inline.addAll(name, patched, "/data")
+			for added := first; added < len(inline.Entries); added++ {
+				inline.Entries[added].Field = manifest.Index("", n) + "/value"
+			}
+		}
+		for _, entry := range inline.Entries {
+			entry.Field = at + entry.Field
+			found.Entries = append(found.Entries, entry)
+		}
+		found.ConfigMaps = append(found.ConfigMaps, name)
+	}
+	return found
+}
+
+var (
+	versionMention = regexp.MustCompile(`argoproj/(?:argocd:|argo-cd(?:\.git)?/(?:refs/tags/)?|argo-cd(?:\.git)?/\S*\?ref=)(v\d+\.\d+\.\d+)`)
+	keyMention     = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|kustomize\.buildOptions|resource\.compareoptions`)
+)
+
+// VersionMentioned finds the version of Argo CD in an image name or in the URL of its manifests.
+func VersionMentioned(text []byte) string {
+	if match := versionMention.FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// KeysMentioned finds the settings that a script or Terraform file may set.
+func KeysMentioned(text []byte) []string {
+	return keyMention.FindAllString(strings.ReplaceAll(string(text), `\`, ""), -1)
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/synclint/synclint/lint/internal/limit"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// greeting is the first message to a worker.
+type greeting struct {
+	Spec   source.Spec
+	Limits Limits
+}
+
+// exitOutOfMemory is a worker's exit status when it passes its memory limit.
+const exitOutOfMemory = 42
+
+// maxReplySize bounds what one render can make the main process hold.
+const maxReplySize = 256 << 20
+
+var errReplyTooLarge = errors.New("its output is over the render size limit of 256 MiB")
+
+func writeFrame(to io.Writer, data []byte) error {
+	_, err := to.Write(append(binary.LittleEndian.AppendUint64(make([]byte, 0, 8+len(data)), uint64(len(data))), data...))
+	return err
+}
+
+func readFrame(from io.Reader, into any) error {
+	var header [8]byte
+	if _, err := io.ReadFull(from, header[:]); err != nil {
+		return err
+	}
+	size := binary.LittleEndian.Uint64(header[:])
+	if size > maxReplySize {
+		return errReplyTooLarge
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(from, data); err != nil {
+		return err
+	}
+	return decoding.Unmarshal(data, into)
+}
+
+type noNetwork struct{}
+
+func (noNetwork) RoundTrip(*http.Request) (*http.Response, error) {
+	return nil, errors.New("synclint does not use the network while it renders")
+}
+
+// Serve makes this process a worker: it renders the requests on standard input until that closes.
+func Serve() error {
+	in, out := bufio.NewReader(os.Stdin), os.Stdout
+	os.Stdout = os.Stderr // Whatever a library prints must stay out of the replies.
+	// The renderers are written never to download; this holds even if one is wrong. The empty environment that a
+	// worker starts with does the same for programs, as no PATH finds them.
+	http.DefaultTransport = noNetwork{}
+
+	var hello greeting
+	if err := readFrame(in, &hello); err != nil {
+		return err
+	}
+	workspace, err := source.Open(hello.Spec)
+	if err != nil {
+		return err
+	}
+	debug.SetMaxStack(int(hello.Limits.Memory / 4))
+	limit.RelaxCollector(hello.Limits.Memory * 3 / 4)
+	parent := os.Getppid()
+	go func() {
+		for range time.Tick(limit.PollInterval) {
+			// A worker that loops reads nothing, and so would never notice that synclint was killed.
+			if limit.Heap() > hello.Limits.Memory || os.Getppid() != parent {
+				os.Exit(exitOutOfMemory)
+			}
+		}
+	}()
+	renderer := &executor{workspace: workspace}
+	for {
+		var request Request
+		if err := readFrame(in, &request); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		data, err := encoding.Marshal(renderer.execute(request))
+		if err == nil {
+			err = writeFrame(out, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

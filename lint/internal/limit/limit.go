@@ -1,0 +1,61 @@
+// Package limit bounds the time and memory that untrusted code may use.
+package limit
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// PollInterval is how often memory is measured.
+const PollInterval = 25 * time.Millisecond
+
+func read(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// Heap returns the size of this process's heap.
+func Heap() uint64 { return read("/memory/classes/heap/objects:bytes") }
+
+// headroom is the garbage that a small heap may gather between collections.
+const headroom = 96 << 20
+
+// RelaxCollector trades memory for speed while the heap is small, where collecting would take a third of a run. The
+// collector works harder again as the heap nears ceiling.
+func RelaxCollector(ceiling uint64) {
+	debug.SetMemoryLimit(int64(ceiling))
+	retune()
+}
+
+// retune sets the next collection's goal, and runs again after that collection.
+func retune() {
+	live := max(read("/gc/heap/live:bytes"), 4<<20)
+	debug.SetGCPercent(int(max(100, 100*headroom/live)))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { retune() }, struct{}{})
+}
+
+// Within returns a context that ends when the time is up, or when the heap has grown by more than memory bytes. Its
+// cause names the limit.
+func Within(parent context.Context, duration time.Duration, memory uint64) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	// Nearly everything ends before the first poll, and then costs no goroutine.
+	timer := time.AfterFunc(min(duration, PollInterval), func() {
+		deadline, ceiling := time.Now().Add(duration-PollInterval), Heap()+memory
+		for ; ctx.Err() == nil; time.Sleep(PollInterval) {
+			if time.Now().After(deadline) {
+				cancel(fmt.Errorf("it ran past the time limit of %s", duration))
+			} else if Heap() > ceiling {
+				cancel(fmt.Errorf("it needed more than the memory limit of %d MiB", memory>>20))
+			}
+		}
+	})
+	return ctx, func() {
+		timer.Stop()
+		cancel(nil)
+	}
+}

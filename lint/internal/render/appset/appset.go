@@ -1,0 +1,182 @@
+// Package appset generates the Applications of an ApplicationSet.
+package appset
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// MaxApplications is the most that one ApplicationSet may generate.
+const MaxApplications = 20_000
+
+// Request asks for one ApplicationSet's Applications.
+type Request struct {
+	Set      manifest.Object
+	ArgoCD   argocd.Version
+	Clusters []Cluster
+	// Aliases lists, in canonical form, URLs that are taken to name the linted repository.
+	Aliases []string
+	// Parameters holds stand-in output for generators that need a live system, by generator.
+	Parameters map[string][]manifest.Object
+	// NewGlobbing is applicationsetcontroller.enable.new.git.file.globbing.
+	NewGlobbing bool
+}
+
+// row is one set of parameters.
+type row struct {
+	parameters manifest.Map
+	// standIn says what was made up to get them.
+	standIn string
+}
+
+type generation struct {
+	Request
+	templater
+	recorder *source.Recorder
+	result   *output.Result
+}
+
+// Generate returns the Applications. Whatever goes wrong is in the Result.
+func Generate(request Request, recorder *source.Recorder) *output.Result {
+	spec := manifest.MapAt(request.Set, "spec")
+	g := &generation{Request: request, recorder: recorder, result: &output.Result{}}
+	g.templater = newTemplater(spec["goTemplate"] == true, manifest.Strings(spec, "goTemplateOptions"))
+	if err := g.run(spec); err != nil {
+		g.result.Objects = nil // One error stops the whole set.
+		g.result.Fail(output.Place{Field: "/spec/generators"}, err)
+	}
+	return g.result
+}
+
+func problemAt(field, remedy, format string, args ...any) error {
+	return &output.Problem{Place: output.Place{Field: field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+func tooMany() error {
+	return new(output.Limit(fmt.Sprintf("it generates more than the limit of %d Applications", MaxApplications)))
+}
+
+func (g *generation) run(spec manifest.Map) error {
+	for i, generator := range manifest.Maps(spec, "generators") {
+		rows, err := g.rows(generator, manifest.Index("/spec/generators", i), 0)
+		if gap, ok := errors.AsType[*output.Gap](err); ok {
+			g.result.AddGap(*gap)
+			continue
+		} else if err != nil {
+			return err
+		}
+		if len(g.result.Objects)+len(rows) > MaxApplications {
+			return tooMany()
+		}
+		template := fillIn(manifest.MapAt(generator, kindOf(generator), "template"), manifest.MapAt(spec, "template"))
+		for _, row := range rows {
+			application, err := g.application(template, manifest.String(spec, "templatePatch"), row.parameters)
+			if err != nil && row.standIn != "" {
+				g.result.AddGap(output.Gap{Kind: output.GeneratorGap, Reason: "with " + row.standIn + ": " + err.Error(), Remedy: ClustersRemedy})
+				continue
+			} else if err != nil {
+				return err
+			}
+			g.result.Objects = append(g.result.Objects, output.Object{Body: application, StandIn: row.standIn})
+		}
+	}
+	return nil
+}
+
+// fillIn gives a generator's template the fields that it leaves zero.
+func fillIn(own, shared manifest.Map) manifest.Map {
+	if len(own) == 0 {
+		return shared
+	}
+	filled := maps.Clone(own)
+	for key, value := range shared {
+		if inner, ok := value.(manifest.Map); ok {
+			filled[key] = fillIn(manifest.MapAt(own, key), inner)
+		} else if manifest.IsZero(own[key]) {
+			filled[key] = value
+		}
+	}
+	return filled
+}
+
+func (g *generation) application(template manifest.Map, patch string, parameters manifest.Map) (manifest.Object, error) {
+	rendered, err := g.renderMap(template, parameters, "/spec/template")
+	if err != nil {
+		return nil, err
+	}
+	metadata := manifest.Map{}
+	for _, key := range []string{"name", "labels", "annotations", "finalizers"} {
+		if value := manifest.Get(rendered, "metadata", key); !manifest.IsZero(value) {
+			metadata[key] = value
+		}
+	}
+	application := manifest.Map{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": metadata, "spec": rendered["spec"]}
+	if patch != "" {
+		text, err := g.render(patch, parameters)
+		var changes manifest.Map
+		if err == nil {
+			changes, err = manifest.ParseMap([]byte(text))
+		}
+		if err != nil {
+			return nil, problemAt("/spec/templatePatch", "correct the templatePatch", "templatePatch does not render: %v", err)
+		}
+		if changes["spec"] == nil { // A patch whose conditions left only "spec:" deletes nothing that matters here.
+			delete(changes, "spec")
+		}
+		application = manifest.MergePatch(application, manifest.Remove(changes, "/spec/project"))
+	}
+	if namespace := g.Set.Namespace(); namespace != "" {
+		application = manifest.Set(application, "/metadata/namespace", namespace)
+	}
+	return application, nil
+}
+
+var liveGenerators = []string{"scmProvider", "pullRequest", "clusterDecisionResource", "plugin"}
+
+func kindOf(generator manifest.Map) string {
+	for _, kind := range slices.Concat([]string{"list", "clusters", "git", "matrix", "merge"}, liveGenerators) {
+		if generator[kind] != nil {
+			return kind
+		}
+	}
+	return ""
+}
+
+// rows runs one generator, which lies depth levels inside matrix and merge generators.
+func (g *generation) rows(generator manifest.Map, at string, depth int, wanted ...manifest.Map) (rows []row, err error) {
+	kind := kindOf(generator)
+	spec, field := manifest.MapAt(generator, kind), at+"/"+kind
+	switch kind {
+	case "":
+		return nil, problemAt(at, `name one, such as "clusters: {}"`, "the generator is empty, or of no kind that Argo CD knows")
+	case "list":
+		rows, err = g.list(spec, field)
+	case "clusters":
+		rows, err = g.clusters(spec, field, wanted)
+	case "git":
+		rows, err = g.git(spec, field)
+	case "matrix", "merge":
+		if depth > 1 {
+			return nil, problemAt(field, "flatten the generators", "matrix and merge generators nest only one level deep")
+		}
+		if kind == "matrix" {
+			rows, err = g.matrix(spec, field, depth+1)
+		} else {
+			rows, err = g.merge(spec, field, depth+1)
+		}
+	default:
+		rows, err = g.live(kind, spec, field)
+	}
+	appliesSelector := depth < 2 || g.ArgoCD.AtLeast(3, 0) || manifest.Get(g.Set, "spec", "applyNestedSelectors") == true
+	if selector := manifest.MapAt(generator, "selector"); err == nil && selector != nil && appliesSelector {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return !selects(selector, flatten(r.parameters)) })
+	}
+	return rows, err
+}

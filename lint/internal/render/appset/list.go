@@ -1,0 +1,57 @@
+package appset
+
+import (
+	"fmt"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
+)
+
+func (g *generation) list(spec manifest.Map, at string) ([]row, error) {
+	var rows []row
+	for i, element := range manifest.Maps(spec, "elements") {
+		for _, key := range manifest.SortedKeys(element) {
+			if _, isText := element[key].(string); !g.goTemplate && !isText && (key != "values" || !allText(manifest.MapAt(element, key))) {
+				return nil, problemAt(manifest.Index(at+"/elements", i)+manifest.Pointer(key), "quote the value, or set goTemplate: true",
+					"%q is not a string, which a list element must be without goTemplate", key)
+			}
+		}
+		rows = append(rows, row{parameters: g.inDialect(element)})
+	}
+	extra, err := manifest.Parse([]byte(manifest.String(spec, "elementsYaml")))
+	if _, isList := extra.([]any); err != nil || extra != nil && !isList {
+		return nil, problemAt(at+"/elementsYaml", "make it a YAML list of maps", "elementsYaml is not a list")
+	}
+	for _, element := range manifest.Maps(manifest.Map{"": extra}, "") {
+		rows = append(rows, row{parameters: element})
+	}
+	return rows, nil
+}
+
+func allText(values manifest.Map) bool {
+	return values != nil && len(manifest.StringMap(values)) == len(values)
+}
+
+// live stands in for a generator that asks a live system.
+func (g *generation) live(kind string, spec manifest.Map, at string) ([]row, error) {
+	given, ok := g.Parameters[kind]
+	if !ok {
+		return nil, &output.Gap{
+			Kind: output.GeneratorGap, Reason: fmt.Sprintf("the %s generator needs a live system", kind),
+			Remedy: fmt.Sprintf("add to .synclint.yaml: generators: [{applicationSet: %s, type: %s, parameters: [{KEY: VALUE}]}]", g.Set.Name(), kind),
+		}
+	}
+	var rows []row
+	for _, parameters := range given {
+		parameters := manifest.Map(parameters)
+		if input := manifest.MapAt(spec, "input"); input != nil {
+			parameters = manifest.Set(parameters, "/generator/input", input)
+		}
+		parameters, err := g.withValues(g.inDialect(parameters), spec, at)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row{parameters: parameters})
+	}
+	return rows, nil
+}

@@ -1,0 +1,51 @@
+package loose
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/nikolalohinski/gonja/v2"
+	"github.com/nikolalohinski/gonja/v2/config"
+	"github.com/nikolalohinski/gonja/v2/exec"
+	"github.com/nikolalohinski/gonja/v2/loaders"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+const templateName = "template"
+
+// oneFile serves the template itself and nothing else, so that include and import cannot read the disk.
+type oneFile []byte
+
+func (f oneFile) Read(name string) (io.Reader, error) {
+	if name != templateName {
+		return nil, errors.New("including other templates is not supported")
+	}
+	return bytes.NewReader(f), nil
+}
+
+func (f oneFile) Resolve(name string) (string, error)    { return name, nil }
+func (f oneFile) Inherit(string) (loaders.Loader, error) { return f, nil }
+
+var undefinedName = regexp.MustCompile(`(?i)unable to evaluate name "([^"]+)"`)
+
+func renderJinja(text []byte, variables manifest.Object) ([]byte, error) {
+	options := config.New()
+	options.StrictUndefined, options.TrimBlocks, options.KeepTrailingNewline = true, true, true // As Ansible has them.
+	template, err := exec.NewTemplate(templateName, options, oneFile(text), gonja.DefaultEnvironment)
+	if err != nil {
+		return nil, errors.New("it is not Jinja that synclint can parse") // The library's message quotes the whole file.
+	}
+	rendered, err := template.ExecuteToBytes(exec.NewContext(manifest.Merge(nil, variables)))
+	if err == nil {
+		return rendered, nil
+	}
+	if match := undefinedName.FindStringSubmatch(err.Error()); match != nil {
+		return nil, fmt.Errorf("the variable %s is not set", match[1])
+	}
+	return nil, errors.New(err.Error()[strings.LastIndex(err.Error(), ": ")+1:])
+}
