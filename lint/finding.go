@@ -1,0 +1,115 @@
+package lint
+
+// Severity is how sure, and how serious, a finding is.
+type Severity string
+
+// The severities.
+const (
+	// Error means that it follows from the repository that Argo CD will misbehave.
+	Error Severity = "error"
+	// Warning means that it will, given something unseen that the message names, or that a setting cannot do what
+	// its author meant.
+	Warning Severity = "warning"
+	// Note means harmless but needless.
+	Note Severity = "note"
+)
+
+// AtLeast reports whether s is as severe as other.
+func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
+
+func (s Severity) rank() int {
+	switch s {
+	case Error:
+		return 3
+	case Warning:
+		return 2
+	case Note:
+		return 1
+	}
+	return 0
+}
+
+// Effect is what the user would see in Argo CD.
+type Effect string
+
+// The effects.
+const (
+	OutOfSync Effect = "out-of-sync"
+	// Conflict is a shared or repeated resource.
+	Conflict  Effect = "conflict"
+	SyncFails Effect = "sync-fails"
+	SyncHangs Effect = "sync-hangs"
+	// AppError is the status Unknown: the Application does not render or compare, or its spec is refused.
+	AppError Effect = "app-error"
+	NoEffect Effect = "none"
+)
+
+// Finding is one cause of trouble. Its text may quote the repository, so a reporter must escape it.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Effect   Effect   `json:"effect"`
+	// Message is one line that says what will happen, and why.
+	Message string `json:"message"`
+	// Label is a few words about the field at Location. It may be empty.
+	Label string `json:"label"`
+	// Remedy is one line of advice. Any further lines are YAML to paste.
+	Remedy string `json:"remedy"`
+	// Fingerprint identifies the finding, whatever its line. It is unique within a Result.
+	Fingerprint string `json:"fingerprint"`
+	// Applications names those that show the effect.
+	Applications []string `json:"applications"`
+	Resource     Resource `json:"resource"`
+	// Fields holds JSON pointers into the resource.
+	Fields   []string `json:"fields"`
+	Location Location `json:"location"`
+	// Snippet is the line at Location, with any secret value masked.
+	Snippet string    `json:"snippet"`
+	Related []Related `json:"related"`
+	// Fix says whether synclint can make the remedy itself.
+	Fix FixKind `json:"fix"`
+
+	// edits are the changes to files that make up the fix.
+	edits []fileEdit
+	// identities holds one key for each Application and field, by which runs are compared.
+	identities []string
+}
+
+// FixKind says how far a fix can be trusted.
+type FixKind string
+
+// The kinds of fix.
+const (
+	NoFix FixKind = "none"
+	// SafeFix leaves the cluster as the manifest's author meant it.
+	SafeFix FixKind = "safe"
+	// UnsafeFix changes how a sync behaves.
+	UnsafeFix FixKind = "unsafe"
+)
+
+// Resource identifies an object on a cluster.
+type Resource struct {
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+// String returns Kind/name.
+func (r Resource) String() string { return r.Kind + "/" + r.Name }
+
+// Location is part of one line. Lines and columns count from 1, columns in Unicode code points.
+type Location struct {
+	// Path leads from the top of the repository, with forward slashes.
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// EndColumn is one past the last character.
+	EndColumn int `json:"endColumn"`
+}
+
+// Related is another place that has a part in a finding.
+type Related struct {
+	Location
+	Message string `json:"message"`
+}
