@@ -51,3 +51,12 @@ func groupGaps(result *lint.Result) []*gapGroup {
 func (g *sharedGap) describe(limit int) string {
 	return Printable(g.Reason) + " (" + nameList(g.applications, limit) + ")"
 }
+
+// lines returns the gap and its remedy as printable text.
+func (g *sharedGap) lines() []string {
+	lines := []string{"Not checked: " + g.describe(namesShown)}
+	if g.Remedy != "" {
+		lines = append(lines, printableLines("Fix: "+g.Remedy)...)
+	}
+	return lines
+}

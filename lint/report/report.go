@@ -32,6 +32,11 @@ var formats = []struct {
 }{
 	{"text", writeText},
 	{"json", writeJSON},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"markdown", writeMarkdown},
+	{"gitlab", writeGitLab},
+	{"junit", writeJUnit},
 }
 
 // Formats returns the names that Write accepts.

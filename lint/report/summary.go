@@ -64,7 +64,7 @@ func verdict(result *lint.Result, notesShown bool) string {
 
 // allClear says that there is nothing to show, and claims no more than was checked.
 func allClear(result *lint.Result) string {
-	if !slices.ContainsFunc(result.Applications, func(a lint.Checked) bool { return a.Coverage != lint.NoCoverage }) {
+	if nothingChecked(result) {
 		return "Nothing could be checked"
 	}
 	line := "No problems found"
@@ -75,4 +75,8 @@ func allClear(result *lint.Result) string {
 		line += " in what could be checked"
 	}
 	return line
+}
+
+func nothingChecked(result *lint.Result) bool {
+	return !slices.ContainsFunc(result.Applications, func(a lint.Checked) bool { return a.Coverage != lint.NoCoverage })
 }

@@ -17,7 +17,7 @@ const (
 	textRemedies    = 3
 	textGapsEach    = 2
 	textGapNames    = 2
-	textAsideBytes  = 240
+	textGapBytes    = 240
 )
 
 // style is the parameter of a terminal's "select graphic rendition" sequence.
@@ -129,7 +129,7 @@ func (w textWriter) gaps(groups []*gapGroup) {
 		shown := group.gaps[:min(len(group.gaps), w.limit(textGapsEach))]
 		left += len(group.gaps) - len(shown)
 		for _, gap := range shown {
-			w.line("  - ", shorten(gap.describe(w.limit(textGapNames)), w.limit(textAsideBytes)))
+			w.line("  - ", shorten(gap.describe(w.limit(textGapNames)), w.limit(textGapBytes)))
 		}
 		if group.remedy != "" {
 			lines := printableLines(group.remedy)
