@@ -59,7 +59,8 @@ func SettingsInValues(values manifest.Map) Found {
 }
 
 func (f *Found) addControllerEnv(document manifest.Map, at string) {
-	for i, variable := range manifest.Maps(document, manifest.Keys(at)...) {
+	variables, _ := manifest.Lookup(document, at)
+	for i, variable := range manifest.Maps(manifest.Map{"": variables}, "") {
 		if variable["name"] == "ARGOCD_APPLICATION_CONTROLLER_SERVER_SIDE_DIFF" && variable["value"] != nil {
 			f.Entries = append(f.Entries, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: manifest.Text(variable["value"]), Field: manifest.Index(at, i)})
 		}
@@ -171,4 +172,14 @@ func VersionMentioned(text []byte) string {
 // KeysMentioned finds the settings that a script or Terraform file may set.
 func KeysMentioned(text []byte) []string {
 	return keyMention.FindAllString(strings.ReplaceAll(string(text), `\`, ""), -1)
+}
+
+// SettingsInController reads the version, and the one setting that is often given as a variable, from the application
+// controller's workload.
+func SettingsInController(workload manifest.Object) (found Found) {
+	for i, container := range manifest.Maps(workload, "spec", "template", "spec", "containers") {
+		found.Version = cmp.Or(found.Version, VersionMentioned([]byte(manifest.String(container, "image"))))
+		found.addControllerEnv(workload, manifest.Index("/spec/template/spec/containers", i)+"/env")
+	}
+	return found
 }

@@ -126,3 +126,16 @@ func Mirrored(mappings []Mapping, url string) string {
 	}
 	return url
 }
+
+// Aliases lists git Remotes that are taken to be the linted tree. One without a Version stands for every revision.
+type Aliases []Remote
+
+// Covers reports whether a Remote is among the aliases.
+func (a Aliases) Covers(remote Remote) bool {
+	for _, alias := range a {
+		if remote.Kind == GitRemote && (alias.Version == "" || alias.Version == remote.Version) && CanonicalURL(alias.URL) == CanonicalURL(remote.URL) {
+			return true
+		}
+	}
+	return false
+}

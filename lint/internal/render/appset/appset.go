@@ -21,8 +21,8 @@ type Request struct {
 	Set      manifest.Object
 	ArgoCD   argocd.Version
 	Clusters []Cluster
-	// Aliases lists, in canonical form, URLs that are taken to name the linted repository.
-	Aliases []string
+	// Aliases says what else is taken to be the linted tree.
+	Aliases source.Aliases
 	// Parameters holds stand-in output for generators that need a live system, by generator.
 	Parameters map[string][]manifest.Object
 	// NewGlobbing is applicationsetcontroller.enable.new.git.file.globbing.

@@ -18,7 +18,7 @@ import (
 func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 	url := manifest.String(spec, "repoURL")
 	remote := source.Repository(url, manifest.Text(spec["revision"]))
-	if slices.Contains(g.Aliases, source.CanonicalURL(url)) {
+	if g.Aliases.Covers(remote) {
 		remote = source.Remote{}
 	}
 	files, err := g.result.Open(g.recorder, remote)

@@ -1,0 +1,224 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/bmatcuk/doublestar/v4"
+	yaml "go.yaml.in/yaml/v3"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/source"
+	"github.com/synclint/synclint/lint/internal/suggest"
+)
+
+// Read parses a configuration strictly. Each line of the error starts with name and a line number.
+func Read(name string, data []byte) (*Config, error) {
+	text, _ := manifest.DecodeText(data)
+	// This parser has the limits on aliases and nesting, and the better line numbers.
+	if _, err := manifest.Parse(text); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", name, manifest.LineOfError(err), err)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, fmt.Errorf("%s:1: %w", name, err)
+	}
+	config := &Config{Version: Version}
+	if len(document.Content) == 0 {
+		return config, nil
+	}
+	r := &reader{name: name}
+	if top := document.Content[0]; r.checkVersion(top) {
+		r.decode(top, reflect.ValueOf(config).Elem(), "", "")
+	}
+	return config, errors.Join(r.errors...)
+}
+
+type reader struct {
+	name   string
+	errors []error
+}
+
+func (r *reader) fail(node *yaml.Node, format string, args ...any) {
+	r.errors = append(r.errors, fmt.Errorf("%s:%d:%d: %s", r.name, node.Line, node.Column, fmt.Sprintf(format, args...)))
+}
+
+// checkVersion comes first, since the keys of a later format would all look misspelt.
+func (r *reader) checkVersion(top *yaml.Node) bool {
+	for _, entry := range manifest.Entries(top) {
+		if entry.Key.Value == "version" && entry.Value.Value != strconv.Itoa(Version) {
+			r.fail(entry.Value, "version %s is not a format that this synclint reads; it reads version %d", entry.Value.Value, Version)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) decode(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) {
+	if node = manifest.Dealias(node); node.ShortTag() == "!!null" {
+		return
+	}
+	expect := func(kind yaml.Kind, description string) bool {
+		if node.Kind != kind {
+			r.fail(node, "%s must be %s", strings.TrimPrefix(cmp.Or(path, "the file"), "."), description)
+		}
+		return node.Kind == kind
+	}
+	switch kind := into.Kind(); {
+	case into.Type() == reflect.TypeFor[manifest.Map]():
+		var free manifest.Map
+		if expect(yaml.MappingNode, "a map") && node.Decode(&free) == nil {
+			plain, _ := manifest.FromJSON(manifest.JSON(free))
+			if free, _ = plain.(manifest.Map); free == nil {
+				r.fail(node, "the keys in %s must be strings", path[1:])
+			}
+			into.Set(reflect.ValueOf(free))
+		}
+	case kind == reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		r.decode(node, into.Elem(), path, tag)
+	case kind == reflect.Struct && expect(yaml.MappingNode, "a map"):
+		r.decodeStruct(node, into, path)
+	case kind == reflect.Map && expect(yaml.MappingNode, "a map"):
+		into.Set(reflect.MakeMap(into.Type()))
+		for _, entry := range manifest.Entries(node) {
+			value := reflect.New(into.Type().Elem()).Elem()
+			r.decode(entry.Value, value, path+"."+entry.Key.Value, "")
+			into.SetMapIndex(reflect.ValueOf(entry.Key.Value), value)
+		}
+	case kind == reflect.Slice && expect(yaml.SequenceNode, "a list"):
+		into.Set(reflect.MakeSlice(into.Type(), len(node.Content), len(node.Content)))
+		for i, item := range node.Content {
+			r.decode(item, into.Index(i), fmt.Sprintf("%s[%d]", path, i), "")
+		}
+	case kind == reflect.String && expect(yaml.ScalarNode, "a string"):
+		if choices := enum(into.Type(), tag); choices != nil && !slices.Contains(choices, node.Value) {
+			r.fail(node, "%s must be one of %s%s", path[1:], strings.Join(choices, ", "), suggest.Hint(node.Value, choices))
+		}
+		into.SetString(node.Value)
+	case kind == reflect.Bool && node.Decode(into.Addr().Interface()) != nil:
+		r.fail(node, "%s must be true or false", path[1:])
+	case kind == reflect.Int && node.Decode(into.Addr().Interface()) != nil:
+		r.fail(node, "%s must be a whole number", path[1:])
+	}
+}
+
+func enum(goType reflect.Type, tag reflect.StructTag) []string {
+	if goType == reflect.TypeFor[Level]() {
+		return []string{"error", "warning", "note", string(Off)}
+	}
+	if choices := tag.Get("enum"); choices != "" {
+		return strings.Split(choices, ",")
+	}
+	return nil
+}
+
+func (r *reader) decodeStruct(node *yaml.Node, into reflect.Value, path string) {
+	fields, before := reflect.VisibleFields(into.Type()), len(r.errors)
+	var keys, seen []string
+	for _, field := range fields {
+		keys = append(keys, field.Tag.Get("json"))
+	}
+	for _, entry := range manifest.Entries(node) {
+		key := entry.Key.Value
+		switch i := slices.Index(keys, key); {
+		case i < 0:
+			hint := cmp.Or(suggest.Hint(key, keys), "; the keys here are "+strings.Join(keys, ", "))
+			r.fail(entry.Key, "unknown key %q%s", (path + "." + key)[1:], hint)
+		case slices.Contains(seen, key) && !entry.Merged:
+			r.fail(entry.Key, "%q is given twice", (path + "." + key)[1:])
+		default:
+			r.decode(entry.Value, into.Field(i), path+"."+key, fields[i].Tag)
+		}
+		if !entry.Merged {
+			seen = append(seen, key)
+		}
+	}
+	for i, field := range fields {
+		isGiven := slices.ContainsFunc(manifest.Entries(node), func(e manifest.Entry) bool { return e.Key.Value == keys[i] })
+		if len(r.errors) == before && field.Tag.Get("required") != "" && !isGiven {
+			r.fail(node, "%q is missing", (path + "." + keys[i])[1:])
+		}
+	}
+	if checked, ok := into.Interface().(interface{ Validate() error }); ok && len(r.errors) == before {
+		if err := checked.Validate(); err != nil {
+			r.fail(node, "%s%v", strings.TrimLeft(path+": ", ".: "), err)
+		}
+	}
+}
+
+// Validate checks what the tags cannot say.
+func (c Config) Validate() error {
+	if _, err := semver.NewVersion(c.KubernetesVersion); c.KubernetesVersion != "" && err != nil {
+		return fmt.Errorf("kubernetesVersion %q is not a version", c.KubernetesVersion)
+	}
+	for _, product := range manifest.SortedKeys(c.Operators) {
+		if _, err := semver.NewVersion(c.Operators[product]); err != nil {
+			return fmt.Errorf("operators.%s: %q is not a version", product, c.Operators[product])
+		}
+	}
+	for _, product := range c.Catalogue.Products {
+		for _, chart := range product.Charts {
+			if err := chart.Versions.Validate(); err != nil {
+				return fmt.Errorf("catalogue.products: chart %s: %w", chart.Name, err)
+			}
+		}
+	}
+	for _, root := range c.Roots {
+		if root.Installation != "" && c.Installation(root.Installation) == nil {
+			return fmt.Errorf("root %s names the installation %q, which is not under installations", root.Path, root.Installation)
+		}
+	}
+	for _, pattern := range slices.Concat(c.Exclude, c.Catalogue.CRDs) {
+		if !doublestar.ValidatePattern(pattern) {
+			return fmt.Errorf("%q is not a valid glob", pattern)
+		}
+	}
+	return nil
+}
+
+// Validate checks the version.
+func (a ArgoCD) Validate() (err error) {
+	if a.Version != "" {
+		_, err = argocd.ParseVersion(a.Version)
+	}
+	return err
+}
+
+// Validate checks that the URL goes to one place.
+func (s Source) Validate() error {
+	if (s.Folder == "") == (s.Mirror == "") {
+		return errors.New("give either folder or mirror")
+	}
+	return nil
+}
+
+// Validate refuses an entry that would suppress everything.
+func (i Ignore) Validate() error {
+	if i.Rule+i.Path+i.Application+i.Resource == "" {
+		return errors.New("give at least one of rule, path, application and resource")
+	}
+	return nil
+}
+
+// Installation returns the installation of that name, or nil.
+func (c Config) Installation(name string) *Installation {
+	if i := slices.IndexFunc(c.Installations, func(i Installation) bool { return i.Name == name }); i >= 0 {
+		return &c.Installations[i]
+	}
+	return nil
+}
+
+// MatchesPath reports whether a glob matches a path, or a folder above it.
+func MatchesPath(pattern, name string) bool {
+	pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+	return source.Holds(pattern, name) || doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+}

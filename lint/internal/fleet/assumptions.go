@@ -1,0 +1,76 @@
+package fleet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// addAssumptions says once what was taken for granted, and accounts for the roots that could not be read.
+func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
+	assume := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(fleet.Assumptions, text) {
+			fleet.Assumptions = append(fleet.Assumptions, text)
+		}
+	}
+	for _, installation := range fleet.Installations {
+		settings := installation.Settings
+		if !settings.VersionKnown {
+			assume("Argo CD is taken to be %s, the newest that synclint knows; --argocd-version or argocd.version sets it", settings.Version)
+		} else if nearest := settings.Version.Nearest(); nearest != settings.Version {
+			assume("Argo CD %s is taken to behave as %s, the nearest version that synclint knows", settings.Version, nearest)
+		}
+		if !settings.Seen[argocd.MainConfigMap] && !settings.Seen[argocd.ParamsConfigMap] {
+			assume("Argo CD's settings are not in the repository, so they are taken to be its defaults; argocd.cm and argocd.params set them")
+		} else if !settings.Seen[argocd.MainConfigMap] || !settings.Seen[argocd.ParamsConfigMap] {
+			missing := map[bool]string{true: argocd.ParamsConfigMap, false: argocd.MainConfigMap}[settings.Seen[argocd.MainConfigMap]]
+			assume("%s is not in the repository, so it is taken to have Argo CD's defaults; argocd.cm and argocd.params set them", missing)
+		}
+	}
+	for _, alias := range fleet.Aliases {
+		if alias.Version != "" {
+			assume("the working tree is taken to be meant for the branch %s, which the Applications track; repository.revisions confirms it", alias.Version)
+		} else {
+			assume("%s is taken to be this repository, as its paths exist here; repository.urls confirms it, and sources says otherwise", source.WithoutCredentials(alias.URL))
+		}
+	}
+	if slices.ContainsFunc(fleet.Apps, func(app *App) bool { return app.selector != "" }) {
+		assume("no cluster is known, so cluster generators get a stand-in, for which nothing is an error; clusters lists the real ones")
+	}
+	var unreadable []string
+	for _, t := range roots {
+		if t.tier == bootstrap && t.guess != "" && len(t.apps) > 0 {
+			assume("%s; roots gives its values", t.guess)
+			fleet.Guessed = append(fleet.Guessed, t.root)
+		}
+		for _, gap := range t.skipped.Gaps {
+			fleet.Unread = append(fleet.Unread, Unread{t.claim, gap})
+		}
+		for _, problem := range t.skipped.Problems {
+			if t.tier == configured || t.isDir {
+				fleet.Unread = append(fleet.Unread, Unread{t.claim, output.Gap{
+					Kind: output.ErrorGap, Reason: problem.Message,
+					Remedy: fmt.Sprintf("correct that, or add to .synclint.yaml: roots: [{path: %s, valueFiles: [FILE]}] or exclude: [%s]", t.root.Path, t.root.Path),
+				}})
+			} else {
+				unreadable = append(unreadable, fmt.Sprintf("%s:%d", t.claim, problem.Line))
+			}
+			break
+		}
+	}
+	for _, file := range d.files {
+		if file.unreadable != nil && isYAML(file.path) {
+			assume("passed over %v", file.unreadable)
+		}
+	}
+	if len(unreadable) > 3 {
+		unreadable = append(unreadable[:3], fmt.Sprintf("%d more", len(unreadable)-3))
+	}
+	if len(unreadable) > 0 {
+		assume("passed over what looks like an Application but is not valid YAML, and that no source reads: %s", strings.Join(unreadable, ", "))
+	}
+}
