@@ -69,10 +69,7 @@ type Finding struct {
 	// Fix says whether synclint can make the remedy itself.
 	Fix FixKind `json:"fix"`
 
-	// edits are the changes to files that make up the fix.
-	edits []fileEdit
-	// identities holds one key for each Application and field, by which runs are compared.
-	identities []string
+	occurrences []*occurrence
 }
 
 // FixKind says how far a fix can be trusted.

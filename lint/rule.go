@@ -4,6 +4,8 @@
 // a Pass and names objects and fields; this package finds their lines, and groups, suppresses and sorts the findings.
 package lint
 
+import "sync"
+
 // Rule is one check.
 type Rule struct {
 	// ID is in kebab case, and never changes.
@@ -19,7 +21,73 @@ type Rule struct {
 	Run func(*Pass) error
 }
 
-// Pass is one rule's view of one run.
-type Pass struct{}
+// Pass is one rule's view of one run. Rules run at the same time, and must not change what they are shown.
+type Pass struct {
+	*Repository
+	lock    sync.Mutex
+	reports []Report
+}
 
-type fileEdit struct{}
+// Report records a problem. It is safe for concurrent use.
+func (p *Pass) Report(report Report) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.reports = append(p.reports, report)
+}
+
+// Report is a problem as a rule sees it. Reports of one rule, kind and Cause that land on the same line become one
+// Finding.
+type Report struct {
+	// Severity and Effect default to the rule's. An error about made-up input becomes a warning.
+	Severity Severity
+	Effect   Effect
+	// Object is the resource that the report is about, and Fields holds JSON pointers into it.
+	Object *Object
+	Fields []string
+	// Applications holds those that show the effect. The default is the one that renders Object, or else the one that
+	// Object is.
+	Applications []*Application
+	// Cause tells apart problems that may share a line. It must not depend on line numbers or versions, as baselines
+	// store it. The default is made from Fields.
+	Cause string
+	// Message, Label and Remedy are as in a Finding. In Message, {apps} stands for the names of the Applications.
+	Message, Label, Remedy string
+	// At is the place to edit. The default is the first of Fields.
+	At      Place
+	Related []Place
+	// Edits make up the remedy, if it can be made by machine. Unsafe says that they change how a sync behaves.
+	Edits  []Edit
+	Unsafe bool
+}
+
+// Place is a field of an object, or else a line or field of a file.
+type Place struct {
+	Object *Object
+	// Field is a JSON pointer. It may lead into a string that holds YAML, or to something that is not there.
+	Field string
+	// Path leads from the top of the repository. It wins over Object.
+	Path string
+	Line int
+	// Message says what part a related place has.
+	Message string
+}
+
+// Edit changes one field of an object, in the file that the field comes from.
+type Edit struct {
+	Object *Object
+	Field  string
+	Action Action
+	// Value is a JSON value or, to Rename, the new key.
+	Value any
+}
+
+// Action is what an Edit does.
+type Action string
+
+// The actions. Set and Append make the blocks that are missing on the way.
+const (
+	Set    Action = "set"
+	Append Action = "append"
+	Delete Action = "delete"
+	Rename Action = "rename"
+)

@@ -108,7 +108,7 @@ func (e *Engine) Run(ctx context.Context, request Request) *output.Result {
 				e.options.Done()
 			}
 		}
-		result := &output.Result{}
+		result := &output.Result{Digest: sha256.Sum256(data)}
 		if err := decoding.Unmarshal(data, result); err != nil {
 			return failed(err)
 		}

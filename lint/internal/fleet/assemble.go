@@ -55,6 +55,7 @@ func (d *discovery) assemble(roots []*tree) *Fleet {
 	d.addNeeds(fleet)
 	d.addExtras(fleet, roots)
 	d.addAssumptions(fleet, roots)
+	fleet.resolveScopes()
 	return fleet
 }
 
@@ -182,7 +183,7 @@ func (d *discovery) addExtras(fleet *Fleet, roots []*tree) {
 			}
 		}
 		for _, object := range result.Objects {
-			used[object.Origin.Path] = d.Unreached
+			used[object.Origin.Path] = true
 		}
 	}
 	for _, t := range roots {

@@ -30,6 +30,8 @@ type Fleet struct {
 	// Aliases and Guessed hold what was inferred, for a configuration to write down.
 	Aliases source.Aliases
 	Guessed []config.Root
+
+	definitions map[manifest.GroupKind][]Definition
 }
 
 // Unread is a file that may hold more Applications than were found in it.
@@ -48,6 +50,15 @@ type Object struct {
 	// IsValues is set if Body is the values of a chart that is not at hand.
 	IsValues bool
 	Timing   argocd.Timing
+	// Namespace is the one that it ends up in, and "" for a cluster-scoped kind.
+	Namespace  string
+	Namespaced bool
+	// ScopeKnown is false for a kind that neither the repository nor the catalogue defines. Argo CD and synclint then
+	// take it to be namespaced.
+	ScopeKnown bool
+	// Excluded is set for a kind that Argo CD's settings keep it from applying, and Superseded for an object that a later
+	// one of the same name in its Application replaces.
+	Excluded, Superseded bool
 }
 
 // Render is one rendered source.

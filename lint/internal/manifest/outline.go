@@ -137,7 +137,7 @@ func (s *Sketch) Follow(value any, keys []string) (found *Sketch, missing int) {
 	if len(keys) == 0 {
 		return s, 0
 	}
-	below, _ := child(value, keys[0])
+	below, _ := Child(value, keys[0])
 	_, inList := value.([]any)
 	found, missing = s, len(keys)
 	best, items := -1<<30, 0

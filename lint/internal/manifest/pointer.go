@@ -53,7 +53,7 @@ func Lookup(root Map, pointer string) (any, bool) {
 	var value any = root
 	for _, key := range Keys(pointer) {
 		var ok bool
-		if value, ok = child(value, key); !ok {
+		if value, ok = Child(value, key); !ok {
 			return nil, false
 		}
 	}
@@ -66,7 +66,8 @@ func Has(root Map, pointer string) bool {
 	return ok
 }
 
-func child(parent any, key string) (any, bool) {
+// Child returns a map's entry or a list's item, and whether there is one.
+func Child(parent any, key string) (any, bool) {
 	switch parent := parent.(type) {
 	case Map:
 		value, ok := parent[key]
@@ -89,7 +90,7 @@ func set(parent any, keys []string, value any) any {
 	if len(keys) == 0 {
 		return value
 	}
-	below, exists := child(parent, keys[0])
+	below, exists := Child(parent, keys[0])
 	if list, ok := parent.([]any); ok {
 		if !exists {
 			return append(slices.Clip(list), set(nil, keys[1:], value))

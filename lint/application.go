@@ -1,0 +1,94 @@
+package lint
+
+import (
+	"cmp"
+
+	"github.com/synclint/synclint/lint/internal/fleet"
+)
+
+// Application is an Argo CD Application or, if IsSet, an ApplicationSet.
+type Application struct {
+	Name  string
+	IsSet bool
+	// Manifest is the Application itself.
+	Manifest *Object
+	// Objects holds all that its sources render, or that its generators give.
+	Objects []*Object
+	// Parents holds those that render or generate it, and Children those that it does.
+	Parents, Children []*Application
+
+	app        *fleet.App
+	repository *Repository
+}
+
+// Cluster is where an Application deploys. Name or Server is empty if the repository does not show it.
+type Cluster struct {
+	// ID is equal for two destinations of one Argo CD that are the same cluster.
+	ID           string
+	Name, Server string
+}
+
+// Cluster returns the destination's cluster.
+func (a *Application) Cluster() Cluster {
+	return Cluster{ID: a.app.Cluster.Key, Name: a.app.Cluster.Name, Server: a.app.Cluster.Server}
+}
+
+// Spec returns the Application's spec, with the configuration's variables filled in.
+func (a *Application) Spec() map[string]any {
+	spec, _ := a.app.Object["spec"].(map[string]any)
+	return spec
+}
+
+// HasSyncOption reports whether spec.syncPolicy.syncOptions lists exactly this option.
+func (a *Application) HasSyncOption(option string) bool { return a.app.HasSyncOption(option) }
+
+// Automated reports whether Argo CD syncs the Application unasked.
+func (a *Application) Automated() bool { return a.app.Automated() }
+
+// SelfHeals reports whether Argo CD syncs again whenever the cluster differs.
+func (a *Application) SelfHeals() bool { return a.app.SelfHeals() }
+
+// ServerSideDiff reports whether the Application is compared through a server-side dry run.
+func (a *Application) ServerSideDiff() bool {
+	return a.app.Installation.Settings.ServerSideDiff(a.app.Application)
+}
+
+// Version is a minor release of Argo CD.
+type Version struct{ Major, Minor int }
+
+// AtLeast reports whether v is major.minor or later.
+func (v Version) AtLeast(major, minor int) bool {
+	return cmp.Or(v.Major-major, v.Minor-minor) >= 0
+}
+
+// ArgoCD returns the version of the Argo CD that runs the Application.
+func (a *Application) ArgoCD() Version { return Version(a.app.Installation.Settings.Version) }
+
+// Sharing is whether two Applications are run by one Argo CD.
+type Sharing int
+
+// The answers. Separate roots are Unsure unless something in the repository or its configuration decides.
+const (
+	Separate = Sharing(fleet.Separate)
+	Unsure   = Sharing(fleet.Unsure)
+	Shared   = Sharing(fleet.Shared)
+)
+
+// SharesArgoCD says whether one Argo CD runs both Applications.
+func (a *Application) SharesArgoCD(other *Application) Sharing {
+	return Sharing(fleet.Share(a.app, other.app))
+}
+
+// IsUnreached reports whether this is no real Application, but the holder of the manifests that none renders.
+func (a *Application) IsUnreached() bool { return a.app == a.repository.fleet.Unreached }
+
+// Coverage says how much of the Application could be rendered.
+func (a *Application) Coverage() Coverage {
+	switch {
+	case len(a.app.Gaps)+len(a.app.Faults) == 0:
+		return FullCoverage
+	case len(a.Objects) > 0:
+		return PartialCoverage
+	}
+	return NoCoverage
+}

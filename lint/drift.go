@@ -1,0 +1,3 @@
+package lint
+type prediction struct{}
+func (r *Repository) predict() []prediction {return nil}

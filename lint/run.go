@@ -1,0 +1,94 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/engine"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/source"
+	"github.com/synclint/synclint/lint/internal/suggest"
+)
+
+// Run lints a repository. It writes only to the cache, and uses no network. An error means that there is no verdict.
+func Run(ctx context.Context, config *Config, rules []*Rule) (*Result, error) {
+	spec, err := config.spec()
+	if err != nil {
+		return nil, err
+	}
+	cache := engine.OpenCache(config.CacheDir, config.root)
+	defer save(config, cache)
+	result, _, err := lintTree(ctx, config, spec, cache, rules)
+	return result, err
+}
+
+// lintTree lints one state of the working tree.
+func lintTree(ctx context.Context, config *Config, spec source.Spec, cache *engine.Cache, rules []*Rule) (*Result, *Repository, error) {
+	enabled, err := config.enabled(rules)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := open(ctx, config, spec, cache)
+	if err != nil {
+		return nil, nil, err
+	}
+	result := &Result{Applications: r.coverage(), Assumptions: r.Assumptions(), Rules: enabled}
+	shown, err := r.sift(result)
+	if err != nil {
+		return nil, nil, err
+	}
+	result.Findings = r.group(shown)
+	return result, r, ctx.Err()
+}
+
+// enabled returns the rules that are not off, in order, and refuses a configuration that names others.
+func (c *Config) enabled(rules []*Rule) ([]*Rule, error) {
+	rules = slices.SortedFunc(slices.Values(rules), func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
+	var ids []string
+	for _, rule := range rules {
+		if slices.Contains(ids, rule.ID) {
+			return nil, fmt.Errorf("two rules have the id %s", rule.ID)
+		}
+		ids = append(ids, rule.ID)
+	}
+	named := manifest.SortedKeys(c.settings.Rules)
+	for _, ignore := range c.settings.Ignore {
+		named = append(named, ignore.Rule)
+	}
+	for _, id := range named {
+		if id != "" && !slices.Contains(ids, id) {
+			return nil, fmt.Errorf("%s: there is no rule %q%s", filepath.Base(c.file), id, suggest.Hint(id, ids))
+		}
+	}
+	return slices.DeleteFunc(rules, func(rule *Rule) bool { return c.settings.Rules[rule.ID] == config.Off }), nil
+}
+
+// check runs rules, and returns all that they report.
+func (r *Repository) check(rules []*Rule) ([]*occurrence, error) {
+	found, failures := make([][]*occurrence, len(rules)), make([]error, len(rules))
+	parallel.Indexed(len(rules), func(i int) {
+		defer r.config.timed("rule " + rules[i].ID)()
+		defer func() {
+			if cause := recover(); cause != nil {
+				failures[i] = fmt.Errorf("rule %s failed: %v", rules[i].ID, cause)
+			}
+		}()
+		pass := &Pass{Repository: r}
+		if rules[i].Run != nil {
+			failures[i] = rules[i].Run(pass)
+		}
+		for _, report := range pass.reports {
+			found[i] = append(found[i], r.occurrences(rules[i], report)...)
+		}
+	})
+	// Rules that share their work also share its failure.
+	failures = slices.CompactFunc(slices.DeleteFunc(failures, func(err error) bool { return err == nil }), func(a, b error) bool { return a.Error() == b.Error() })
+	return slices.Concat(found...), cmp.Or(r.ctx.Err(), errors.Join(failures...))
+}
