@@ -23,8 +23,8 @@ func (a *Application) Gaps() []Gap {
 	return gaps
 }
 
-// coverage accounts for every Application, and for the sets and roots that may stand for more.
-func (r *Repository) coverage() []Checked {
+// Coverage accounts for every Application, and for the sets and roots that may stand for more.
+func (r *Repository) Coverage() []Checked {
 	listed := slices.DeleteFunc(slices.Concat(r.applications, r.sets), func(a *Application) bool {
 		return a.IsUnreached() || a.IsSet && a.Coverage() == FullCoverage
 	})

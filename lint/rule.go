@@ -4,7 +4,10 @@
 // a Pass and names objects and fields; this package finds their lines, and groups, suppresses and sorts the findings.
 package lint
 
-import "sync"
+import (
+	"fmt"
+	"sync"
+)
 
 // Rule is one check.
 type Rule struct {
@@ -19,6 +22,11 @@ type Rule struct {
 	Doc string
 	// Run reports what it finds. An error means that the rule could not do its job, and fails the run.
 	Run func(*Pass) error
+}
+
+// Page returns the rule's documentation as Markdown.
+func (r *Rule) Page() string {
+	return fmt.Sprintf("# %s\n\n%s\n\nUsual severity: %s. Effect: %s.\n\n%s", r.ID, r.Summary, r.Severity, r.Effect, r.Doc)
 }
 
 // Pass is one rule's view of one run. Rules run at the same time, and must not change what they are shown.

@@ -39,7 +39,7 @@ func lintTree(ctx context.Context, config *Config, spec source.Spec, cache *engi
 	if err != nil {
 		return nil, nil, err
 	}
-	result := &Result{Applications: r.coverage(), Assumptions: r.Assumptions(), Rules: enabled}
+	result := &Result{Applications: r.Coverage(), Assumptions: r.Assumptions(), Rules: enabled}
 	shown, err := r.sift(result)
 	if err != nil {
 		return nil, nil, err

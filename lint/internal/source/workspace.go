@@ -194,3 +194,13 @@ func mappedFile(tree *Tree, name string, remote Remote) (*Tree, error) {
 	}
 	return content.tree()
 }
+
+// NeedsFetching reports whether a Remote comes from a server. Another revision of this repository does even when the
+// clone has it, as the clone may be behind.
+func (w *Workspace) NeedsFetching(remote Remote) bool {
+	if remote.Kind == GitRemote && w.IsOwn(remote.URL) && !w.IsMapped(remote.URL) {
+		return !w.IsLinted(remote.Version)
+	}
+	_, found, _ := w.nearby(remote) // The render reports a folder that cannot be read.
+	return !found
+}
