@@ -6,6 +6,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 )
 
@@ -32,9 +33,13 @@ func (r *Rule) Page() string {
 // Pass is one rule's view of one run. Rules run at the same time, and must not change what they are shown.
 type Pass struct {
 	*Repository
+	rules   []*Rule
 	lock    sync.Mutex
 	reports []Report
 }
+
+// Runs reports whether a rule is part of this run, for rules that share their work.
+func (p *Pass) Runs(rule *Rule) bool { return slices.Contains(p.rules, rule) }
 
 // Report records a problem. It is safe for concurrent use.
 func (p *Pass) Report(report Report) {

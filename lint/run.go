@@ -80,7 +80,7 @@ func (r *Repository) check(rules []*Rule) ([]*occurrence, error) {
 				failures[i] = fmt.Errorf("rule %s failed: %v", rules[i].ID, cause)
 			}
 		}()
-		pass := &Pass{Repository: r}
+		pass := &Pass{Repository: r, rules: rules}
 		if rules[i].Run != nil {
 			failures[i] = rules[i].Run(pass)
 		}

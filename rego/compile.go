@@ -1,0 +1,72 @@
+package rego
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// compileBuiltIn is not called while the cache has every answer.
+var compileBuiltIn = sync.OnceValues(func() (*ast.Compiler, error) {
+	files, err := readFolder(embedded, "policies")
+	if err != nil {
+		return nil, err
+	}
+	modules, err := parse(withoutTests(files), false)
+	if err != nil {
+		return nil, err
+	}
+	return compile(modules)
+})
+
+func parse(files []file, withMetadata bool) (map[string]*ast.Module, error) {
+	options := ast.ParserOptions{RegoVersion: ast.RegoV1, ProcessAnnotation: withMetadata, Capabilities: capabilities()}
+	modules := map[string]*ast.Module{}
+	for _, file := range files {
+		module, err := ast.ParseModuleWithOpts(file.name, file.text, options)
+		if err != nil {
+			return nil, located(err, file.name)
+		}
+		modules[file.name] = module
+	}
+	return modules, nil
+}
+
+func newCompiler() *ast.Compiler { return ast.NewCompiler().WithCapabilities(capabilities()) }
+
+func compile(modules map[string]*ast.Module) (*ast.Compiler, error) {
+	compiler := newCompiler()
+	if compiler.Compile(modules); compiler.Failed() {
+		return nil, located(compiler.Errors, "policies")
+	}
+	return compiler, nil
+}
+
+// located words OPA's errors as file:line: cause. Those without a place are put down to fallback.
+func located(err error, fallback string) error {
+	faults, ok := errors.AsType[ast.Errors](err)
+	if single, isSingle := errors.AsType[*ast.Error](err); isSingle && !ok {
+		faults = ast.Errors{single}
+	} else if !ok {
+		return fmt.Errorf("%s: %w", fallback, err)
+	}
+	var lines []string
+	faults.Sort()
+	for _, fault := range faults {
+		place := fallback
+		if fault.Location != nil {
+			place = fmt.Sprintf("%s:%d", cmp.Or(fault.Location.File, fallback), max(fault.Location.Row, 1))
+		}
+		message := fault.Message
+		if name, isUndefined := strings.CutPrefix(message, "undefined function "); isUndefined && ast.BuiltinMap[name] != nil {
+			message = name + " is not available: a policy sees only its input, and has no network, environment, clock or random numbers"
+		}
+		lines = append(lines, place+": "+message)
+	}
+	return errors.New(strings.Join(slices.Compact(lines), "\n"))
+}

@@ -1,0 +1,214 @@
+package rego
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/synclint/synclint/lint"
+)
+
+// mask stands for each value of a Secret.
+const mask = "***"
+
+// subject is an object of the input, and the Application that it is shown with.
+type subject struct {
+	object      *lint.Object
+	application *lint.Application
+}
+
+// subjectsOf lists the objects in the input for these Applications. An object's id is its place in the list.
+func subjectsOf(applications ...*lint.Application) []subject {
+	var subjects []subject
+	for _, application := range applications {
+		subjects = append(subjects, subject{application.Manifest, application})
+		for _, object := range objectsOf(application) {
+			subjects = append(subjects, subject{object, application})
+		}
+	}
+	return subjects
+}
+
+// objectsOf leaves out what an ApplicationSet generates: no sync applies those, and each has an input of its own.
+func objectsOf(application *lint.Application) []*lint.Object {
+	if application.IsSet {
+		return nil
+	}
+	return application.Objects
+}
+
+// encoder makes input. It reuses the terms of keys, and is not safe for concurrent use.
+type encoder struct{ keys map[string]*ast.Term }
+
+func newEncoder() *encoder { return &encoder{keys: map[string]*ast.Term{}} }
+
+func (e *encoder) applicationInput(application *lint.Application) *ast.Term {
+	return e.term(map[string]any{"application": describe(application, 0)})
+}
+
+func (e *encoder) fleetInput(applications []*lint.Application) *ast.Term {
+	described, id := make([]any, len(applications)), 0
+	for i, application := range applications {
+		described[i] = e.term(describe(application, id))
+		id += 1 + len(objectsOf(application))
+	}
+	return e.term(map[string]any{"applications": described})
+}
+
+// describe returns an Application as policies see it, with its objects numbered from id.
+func describe(application *lint.Application, id int) map[string]any {
+	objects := make([]any, len(objectsOf(application)))
+	for i, object := range objectsOf(application) {
+		objects[i] = describeObject(object, withoutSchemas(object), id+1+i)
+	}
+	described := facts(application)
+	described["objects"] = objects
+	if !application.IsUnreached() {
+		body := maps.Clone(application.Manifest.Body)
+		if spec := application.Spec(); spec != nil {
+			body["spec"] = spec
+		}
+		described["manifest"] = describeObject(application.Manifest, body, id)
+	}
+	return described
+}
+
+// facts returns all of an Application's input but its manifest and objects.
+func facts(application *lint.Application) map[string]any {
+	cluster, version := application.Cluster(), application.ArgoCD()
+	return map[string]any{
+		"name":             application.Name,
+		"kind":             kindOf(application),
+		"parents":          relatives(application.Parents),
+		"children":         relatives(application.Children),
+		"cluster":          map[string]any{"id": cluster.ID, "name": cluster.Name, "server": cluster.Server},
+		"argocd_version":   []any{version.Major, version.Minor},
+		"automated":        application.Automated(),
+		"self_heal":        application.SelfHeals(),
+		"server_side_diff": application.ServerSideDiff(),
+		"coverage":         string(application.Coverage()),
+	}
+}
+
+// appendUncovered adds to a cache key the parts of the input that Repository.Remember does not promise to hash.
+func appendUncovered(key []byte, application *lint.Application) []byte {
+	manifest := application.Manifest
+	key = fmt.Appendf(key, "%q%q%t%t", kindOf(application), manifest.Namespace, manifest.Hook, manifest.IsApplied())
+	for _, child := range application.Children {
+		key = fmt.Appendf(key, "%q%t", child.Name, child.IsSet)
+	}
+	// Remember sees the manifest with its variables filled in, and the input has its metadata as written.
+	metadata, _ := json.Marshal(manifest.Body["metadata"]) // A body is JSON.
+	return append(key, metadata...)
+}
+
+func kindOf(application *lint.Application) string {
+	switch {
+	case application.IsUnreached():
+		return "Unreached"
+	case application.IsSet:
+		return "ApplicationSet"
+	}
+	return "Application"
+}
+
+func relatives(applications []*lint.Application) []any {
+	described := make([]any, len(applications))
+	for i, application := range applications {
+		described[i] = map[string]any{"name": application.Name, "kind": kindOf(application)}
+	}
+	return described
+}
+
+func describeObject(object *lint.Object, body map[string]any, id int) map[string]any {
+	return map[string]any{
+		"id": id, "group": object.Group, "kind": object.Kind, "namespace": object.Namespace, "name": object.Name,
+		"hook": object.Hook, "applied": object.IsApplied(), "wave": object.Wave, "body": body,
+	}
+}
+
+func withoutSchemas(object *lint.Object) map[string]any {
+	spec, ok := object.Body["spec"].(map[string]any)
+	if !ok || object.Kind != "CustomResourceDefinition" || object.Group != "apiextensions.k8s.io" {
+		return object.Body
+	}
+	spec = without(spec, "validation")
+	if versions, ok := spec["versions"].([]any); ok {
+		bare := make([]any, len(versions))
+		for i, version := range versions {
+			if fields, ok := version.(map[string]any); ok {
+				version = without(fields, "schema")
+			}
+			bare[i] = version
+		}
+		spec["versions"] = bare
+	}
+	body := maps.Clone(object.Body)
+	body["spec"] = spec
+	return body
+}
+
+func without(fields map[string]any, key string) map[string]any {
+	fields = maps.Clone(fields)
+	delete(fields, key)
+	return fields
+}
+
+func (e *encoder) term(value any) *ast.Term {
+	switch value := value.(type) {
+	case *ast.Term:
+		return value
+	case string:
+		return ast.StringTerm(value)
+	case bool:
+		return ast.InternedTerm(value)
+	case int:
+		return ast.InternedTerm(value)
+	case float64:
+		return ast.FloatNumberTerm(value)
+	case []any:
+		items := make([]*ast.Term, len(value))
+		for i, item := range value {
+			items[i] = e.term(item)
+		}
+		return ast.ArrayTerm(items...)
+	case map[string]any:
+		return e.object(value)
+	}
+	return ast.NullTerm()
+}
+
+// object masks Secrets at any depth, as templates and chart values hold them too.
+func (e *encoder) object(fields map[string]any) *ast.Term {
+	isSecret := fields["kind"] == "Secret"
+	items := make([][2]*ast.Term, 0, len(fields))
+	for key, value := range fields {
+		switch {
+		case isSecret && (key == "data" || key == "stringData"):
+			value = masked(value)
+		case key == "kubectl.kubernetes.io/last-applied-configuration": // It repeats the whole object.
+			value = mask
+		}
+		name := e.keys[key]
+		if name == nil {
+			name = ast.StringTerm(key)
+			e.keys[key] = name
+		}
+		items = append(items, ast.Item(name, e.term(value)))
+	}
+	return ast.ObjectTerm(items...)
+}
+
+func masked(data any) any {
+	entries, ok := data.(map[string]any)
+	if !ok && data != nil {
+		return mask
+	}
+	hidden := make(map[string]any, len(entries))
+	for key := range entries {
+		hidden[key] = mask
+	}
+	return hidden
+}
