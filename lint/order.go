@@ -1,4 +1,94 @@
 package lint
 
+import (
+	"sync"
+	"time"
+
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/plan"
+)
+
 // ordering holds the plan of a repository's syncs, once it is asked for.
-type ordering struct{}
+type ordering struct {
+	planOnce, dependenciesOnce sync.Once
+	plan                       *plan.Plan
+	dependencies               []Dependency
+}
+
+func (r *Repository) plan() *plan.Plan {
+	r.ordering.planOnce.Do(func() { r.ordering.plan = plan.New(r.fleet, r.config.settings.Catalogue.Products) })
+	return r.ordering.plan
+}
+
+func (r *Repository) objectList(objects []*fleet.Object) []*Object {
+	list := make([]*Object, len(objects))
+	for i, object := range objects {
+		list[i] = r.object(object)
+	}
+	return list
+}
+
+// Step is what a sync applies together.
+type Step struct {
+	// Phase is such as PreSync. For an ApplicationSet it is RollingSync, and Wave counts the steps from 1.
+	Phase string
+	Wave  int
+	// Objects is in the order of applying. Waits holds those that must be healthy, or finished, before the sync goes on.
+	Objects, Waits []*Object
+}
+
+// Steps returns the order of the Application's first sync, and then its hooks for failure and deletion. For an
+// ApplicationSet it returns the steps of its RollingSync, if it has one.
+func (a *Application) Steps() []Step {
+	planned := plan.Steps
+	if a.IsSet {
+		planned = plan.SetSteps
+	}
+	var steps []Step
+	for _, step := range planned(a.app) {
+		steps = append(steps, Step{string(step.Phase), step.Wave, a.repository.objectList(step.Objects), a.repository.objectList(step.Waits)})
+	}
+	return steps
+}
+
+// AwaitsChildren reports whether Argo CD is set up to let a later step wait for the Applications of an earlier one: by
+// a health check for Applications or, for an ApplicationSet, by progressive syncs. doubt is a clause that names what,
+// unseen, could turn the answer round.
+func (a *Application) AwaitsChildren() (awaits bool, doubt string) {
+	gate := a.repository.plan().Gate(a.app)
+	return gate.On, gate.Doubt
+}
+
+// Retries returns how often a failed automated sync is tried again, and the sum of the pauses. Without a limit, count is
+// negative and the sum is a year.
+func (a *Application) Retries() (count int, pauses time.Duration) {
+	return a.app.Retries(), plan.RetryTime(a.app)
+}
+
+// Deadlock is an object that a sync waits for, and that cannot get ready before a later step of that sync.
+type Deadlock struct {
+	// Object is the one that is waited for, and Field points at its need. For a chart that is not at hand they are the
+	// Application's manifest and source.
+	Object *Object
+	Field  string
+	// Waiter and Needs name, as Kind/name, what is stuck and what it lacks.
+	Waiter, Needs string
+	// Later is or makes what is needed, or is the first user of a claim. It is nil for a chart that is not at hand.
+	Later *Object
+	// Switch, if known, is the dotted path of a chart's value that leaves the waiter out when false.
+	Switch string
+	// Doubt is a clause that names what, unseen, the deadlock depends on.
+	Doubt string
+}
+
+// Deadlocks returns the deadlocks of the Application's first sync, in the order in which it would meet them.
+func (a *Application) Deadlocks() []Deadlock {
+	var deadlocks []Deadlock
+	for _, d := range a.repository.plan().Deadlocks(a.app) {
+		deadlocks = append(deadlocks, Deadlock{
+			Object: a.repository.object(d.Object), Field: d.Field, Waiter: d.Waiter, Needs: d.Needs,
+			Later: a.repository.object(d.Later), Switch: d.Switch, Doubt: d.Doubt,
+		})
+	}
+	return deadlocks
+}

@@ -7,5 +7,9 @@ import "github.com/synclint/synclint/lint"
 func All() []*lint.Rule {
 	return []*lint.Rule{
 		renderError,
+		missingSyncWave,
+		ineffectiveSyncWave,
+		waveDeadlock,
+		missingSkipDryRun,
 	}
 }

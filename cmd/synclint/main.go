@@ -88,9 +88,11 @@ Without a command it runs check. It exits with 0 if all is well, 1 on findings, 
 		newCheckCommand(),
 		newRenderCommand(),
 		newAppsCommand(),
+		newPlanCommand(),
 		newFetchCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
+		newTestCommand(),
 		newVersionCommand(),
 	)
 	return root

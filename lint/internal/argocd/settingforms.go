@@ -158,7 +158,7 @@ func SettingsInKustomization(kustomization manifest.Map, read func(name string) 
 
 var (
 	versionMention = regexp.MustCompile(`argoproj/(?:argocd:|argo-cd(?:\.git)?/(?:refs/tags/)?|argo-cd(?:\.git)?/\S*\?ref=)(v\d+\.\d+\.\d+)`)
-	keyMention     = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|kustomize\.buildOptions|resource\.compareoptions`)
+	keyMention     = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|kustomize\.buildOptions|resource\.compareoptions|applicationsetcontroller\.enable\.progressive\.syncs`)
 )
 
 // VersionMentioned finds the version of Argo CD in an image name or in the URL of its manifests.

@@ -33,6 +33,17 @@ type Chart struct {
 	SameVersion  bool         `json:"sameVersion" yaml:"sameVersion" doc:"The chart's version is the product's version."`
 	Versions     VersionSteps `json:"versions" doc:"Pairs chart=product, oldest first, such as \"2.5.0=1.7.0 2.6.0=1.8.0\". Each holds up to the next; the last holds for its minor version."`
 	Oversized    []Oversized  `json:"oversized" doc:"Its CRDs that are too large for client-side apply."`
+	Needs        []string     `json:"needs" doc:"Kinds, as group/Kind, that it renders and that something else must define."`
+	Guards       []string     `json:"guards" doc:"Kinds of Kubernetes' own, as group/Kind, that its webhook also checks."`
+	StuckHooks   []StuckHook  `json:"stuckHooks" yaml:"stuckHooks" doc:"Its upgrade hooks that cannot finish on a first sync."`
+}
+
+// StuckHook is a hook that Helm runs only on an upgrade, and that needs what the first installation brings.
+type StuckHook struct {
+	Name     string   `json:"name" doc:"Name of the Job."`
+	Needs    string   `json:"needs" doc:"What it waits for, as Kind/name."`
+	Charts   string   `json:"charts" doc:"Semver constraint on the chart versions that have it."`
+	Switches []string `json:"switches" doc:"Dotted paths of the values that leave it out when false, the current one first."`
 }
 
 // Oversized is a CRD of over 262144 bytes as compact JSON that its chart does not annotate for server-side apply.

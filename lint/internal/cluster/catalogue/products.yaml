@@ -94,6 +94,7 @@
         0.19.0=1.21.0 0.20.0=1.22.0 0.20.1=1.22.1 0.20.2=1.22.2 0.21.0=1.23.0 0.21.5=1.23.2 0.21.6=1.23.3 0.22.0=1.24.0
         0.22.1=1.24.1 0.23.0=1.25.0 0.23.2=1.25.1 0.24.0=1.26.0 0.25.0=1.26.1 0.26.0=1.27.0 0.26.1=1.27.1 0.27.0=1.28.0
         0.27.1=1.28.1 0.28.0=1.29.0 0.28.1=1.29.1 0.29.0=1.30.0
+    - {name: cluster, hints: [cloudnative-pg], needs: [postgresql.cnpg.io/Cluster]}
 
 - name: crossplane
   title: Crossplane
@@ -215,6 +216,7 @@
         2.6.5=1.8.5 2.7.0=1.9.0 2.7.1=1.9.1 3.0.0=1.10.0 3.0.2=1.10.1 3.1.0=1.11.0 3.1.2=1.11.2 3.1.5=1.11.5
         3.2.0=1.12.0 3.2.1=1.12.1 3.2.5=1.12.4 3.3.0=1.13.0 3.3.3=1.13.1 3.4.0=1.14.0 3.4.1=1.14.1 3.4.2=1.14.2
         3.5.0=1.15.0 3.6.0=1.16.0 3.7.0=1.17.0 3.8.0=1.18.0 3.9.0=1.19.0
+    - {name: kyverno-policies, needs: [kyverno.io/ClusterPolicy]}
 
 # Its versions are those of the edge releases (edge-25.4.1 is 25.4.1), after stable 2.14.
 - name: linkerd
@@ -237,7 +239,14 @@
   images: [longhornio/longhorn-manager]
   repositories: [github.com/longhorn/longhorn]
   charts:
-    - {name: longhorn, crds: templates, sameVersion: true}
+    - name: longhorn
+      crds: templates
+      sameVersion: true
+      stuckHooks:
+        - name: longhorn-pre-upgrade
+          needs: ServiceAccount/longhorn-service-account
+          charts: ">=1.5.0"
+          switches: [preUpgradeChecker.jobEnabled, helmPreUpgradeCheckerJob.enabled]
 
 - name: metallb
   title: MetalLB
@@ -429,7 +438,7 @@
   kinds: [barmancloud.cnpg.io]
   repositories: [github.com/cloudnative-pg/plugin-barman-cloud]
   charts:
-    - {name: plugin-barman-cloud, crds: templates, switches: [crds.create]}
+    - {name: plugin-barman-cloud, crds: templates, switches: [crds.create], needs: [cert-manager.io/Certificate]}
 
 - name: external-dns
   title: ExternalDNS
@@ -459,7 +468,7 @@
   title: Ingress NGINX Controller
   images: [ingress-nginx/controller]
   charts:
-    - {name: ingress-nginx, webhook: true} # It defines no kinds; the webhook checks Ingresses.
+    - {name: ingress-nginx, webhook: true, guards: [networking.k8s.io/Ingress]}
 
 - name: keda-http
   title: KEDA HTTP add-on
@@ -510,6 +519,7 @@
   packages: [rook-ceph-operator]
   charts:
     - {name: rook-ceph, crds: templates, switches: [crds.enabled], sameVersion: true}
+    - {name: rook-ceph-cluster, needs: [ceph.rook.io/CephCluster]}
 
 - name: strimzi
   title: Strimzi
@@ -572,6 +582,7 @@
 - {name: acm, title: Advanced Cluster Management, packages: [advanced-cluster-management], kinds: [operator.open-cluster-management.io/MultiClusterHub]}
 - {name: acs, title: Advanced Cluster Security, packages: [rhacs-operator], kinds: [platform.stackrox.io]}
 - {name: argocd-operator, title: Argo CD Operator, packages: [openshift-gitops-operator, argocd-operator], kinds: [argoproj.io/ArgoCD]}
+- {name: cert-manager-operator, title: cert-manager Operator for Red Hat OpenShift, packages: [openshift-cert-manager-operator], kinds: [operator.openshift.io/CertManager, operator.openshift.io/IstioCSR]}
 - {name: cluster-observability, title: Cluster Observability Operator, packages: [cluster-observability-operator], kinds: [monitoring.rhobs]}
 - {name: compliance-operator, title: Compliance Operator, packages: [compliance-operator], kinds: [compliance.openshift.io]}
 - {name: eclipse-che, title: Eclipse Che, packages: [eclipse-che, devspaces], kinds: [org.eclipse.che]}

@@ -1,0 +1,109 @@
+package plan
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// RollingSync stands in the place of a phase in the steps of an ApplicationSet.
+const RollingSync argocd.Phase = "RollingSync"
+
+const progressiveKey = "applicationsetcontroller.enable.progressive.syncs"
+
+func isRolling(set *fleet.App) bool {
+	return set != nil && set.IsSet && manifest.String(set.Object, "spec", "strategy", "type") == string(RollingSync)
+}
+
+func rollingSteps(set *fleet.App) []manifest.Map {
+	if !isRolling(set) {
+		return nil
+	}
+	return manifest.Maps(set.Object, "spec", "strategy", "rollingSync", "steps")
+}
+
+// stepOf returns the index of the first step that selects an Application, or -1.
+func stepOf(steps []manifest.Map, app *fleet.Object) int {
+	labels := manifest.MapAt(app.Body, "metadata", "labels")
+	fails := func(expression manifest.Map) bool {
+		value, has := labels[manifest.String(expression, "key")]
+		listed := has && slices.ContainsFunc(manifest.List(expression, "values"), func(item any) bool { return manifest.Text(item) == manifest.Text(value) })
+		return listed != (expression["operator"] == "In")
+	}
+	return slices.IndexFunc(steps, func(step manifest.Map) bool {
+		return !slices.ContainsFunc(manifest.Maps(step, "matchExpressions"), fails)
+	})
+}
+
+// SetSteps returns the steps of an ApplicationSet's RollingSync, numbered from 1.
+func SetSteps(set *fleet.App) []Step {
+	declared := rollingSteps(set)
+	steps := make([]Step, len(declared))
+	for i := range steps {
+		steps[i] = Step{Phase: RollingSync, Wave: i + 1}
+	}
+	for _, object := range set.Objects {
+		if i := stepOf(declared, object); i >= 0 {
+			steps[i].Objects = append(steps[i].Objects, object)
+		}
+	}
+	for i := range len(steps) - 1 {
+		steps[i].Waits = steps[i].Objects
+	}
+	return steps
+}
+
+// Gate says whether an Application waits for its children, or whether an ApplicationSet's RollingSync would.
+func (p *Plan) Gate(parent *fleet.App) Gate {
+	settings := parent.Installation.Settings
+	switch {
+	case !parent.IsSet:
+		return applicationHealth(settings)
+	case settings.Value(argocd.ParamsConfigMap, progressiveKey) == "true" || p.progressiveByFlag():
+		return Gate{On: true, needsSync: true}
+	case settings.Unreadable[progressiveKey] != "":
+		return Gate{On: true, needsSync: true, Doubt: "if " + settings.Unreadable[progressiveKey] + " enables progressive syncs"}
+	case !settings.Seen[argocd.ParamsConfigMap]:
+		return Gate{Doubt: "unless argocd-cmd-params-cm, which is not in the repository, enables them"}
+	}
+	return Gate{}
+}
+
+// findProgressiveFlag looks for the controller's flag or variable, which charts and the operator each put elsewhere.
+func findProgressiveFlag(f *fleet.Fleet) bool {
+	var documents []manifest.Object
+	seen := map[*fleet.Object]bool{nil: true}
+	for _, installation := range f.Installations {
+		for _, holder := range installation.Holders {
+			if !seen[holder] {
+				seen[holder], documents = true, append(documents, holder.Body)
+			}
+		}
+	}
+	for _, app := range f.Apps {
+		for _, object := range app.Objects {
+			if kind := object.Body.Kind(); kind == "ArgoCD" || kind == "Deployment" && strings.Contains(object.Body.Name(), "applicationset") {
+				documents = append(documents, object.Body)
+			}
+		}
+		for _, rendered := range app.Renders {
+			for _, chart := range rendered.Charts {
+				if chart.Name == "argo-cd" {
+					documents = append(documents, chart.Values)
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(documents, func(document manifest.Object) bool {
+		text := manifest.JSON(document)
+		return bytes.Contains(text, []byte(`-enable-progressive-syncs"`)) || bytes.Contains(text, []byte(`-enable-progressive-syncs=true`)) ||
+			bytes.Contains(text, []byte(`ENABLE_PROGRESSIVE_SYNCS","value":"true"`))
+	})
+}
+
+// annotatedWave returns the wave that a generated Application asks for in vain.
+func annotatedWave(object *fleet.Object) int { return argocd.TimingOf(object.Body).Wave }

@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var missingSkipDryRun = &lint.Rule{
+	ID:       "missing-skip-dry-run",
+	Summary:  "A resource whose kind appears only once its own Application has been synced.",
+	Severity: lint.Error,
+	Effect:   lint.SyncFails,
+	Doc: doc(`
+## Symptom
+
+On a new cluster the sync fails at once, and on every retry, with "one or more synchronization tasks are not valid" and
+"the server could not find the requested resource". Nothing of the Application is applied.
+
+## Cause
+
+Before the first hook or wave, Argo CD looks up the kind of every resource. It forgives a kind whose CRD is among the
+Application's own manifests, but not one that a controller will create: from a Gatekeeper ConstraintTemplate, an OLM
+Subscription, a Crossplane XRD or provider, an operator that installs its own CRDs, or a child Application. So a later
+wave alone does not help.
+
+It is a warning where synclint infers from names or permissions which package brings the kind, or where something that it
+could not render may bring the kind first. Kinds that Kubernetes or OpenShift serve are never reported. List other CRDs that
+your clusters already have under ´catalogue.crds´.
+
+## Bad
+
+´´´yaml
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: K8sAllowedRepos   # Its ConstraintTemplate is in the same Application.
+metadata:
+  name: registries
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
+´´´
+
+## Good
+
+´´´yaml
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: K8sAllowedRepos
+metadata:
+  name: registries
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+´´´
+
+## Fix
+
+Put the option on the resource, and put the resource in a later wave than what brings its kind. Leave retries on, as the
+controller may take longer than the pause between waves.
+
+## Versions
+
+All. From 3.1 the option also works in the Application's ´syncOptions´; before that it does nothing there.
+`),
+	Run: func(pass *lint.Pass) error {
+		var unserved []lint.Dependency
+		for _, d := range pass.Dependencies() {
+			if d.Order == lint.Unserved {
+				unserved = append(unserved, d)
+			}
+		}
+		for _, group := range groupInOrder(unserved, func(d lint.Dependency) *lint.Application { return d.Consumer }) {
+			var reports []lint.Report
+			for _, d := range group {
+				for _, object := range d.Objects {
+					reports = append(reports, skipDryRunOnResource(d, object))
+				}
+			}
+			application := group[0].Consumer
+			if application.ArgoCD().AtLeast(3, 1) && (len(reports) > maxDryRunsApart || !allEditable(reports)) {
+				reports = []lint.Report{skipDryRunOnApplication(application, reports)}
+			}
+			for _, report := range reports {
+				pass.Report(report)
+			}
+		}
+		return nil
+	},
+}
+
+const (
+	skipDryRunOption = "SkipDryRunOnMissingResource=true"
+	// maxDryRunsApart is how many resources of one Application are reported one by one.
+	maxDryRunsApart = 10
+)
+
+func skipDryRunOnResource(d lint.Dependency, object *lint.Object) lint.Report {
+	const optionsKey = "argocd.argoproj.io/sync-options"
+	options := strings.TrimPrefix(object.Text(annotationField(optionsKey))+","+skipDryRunOption, ",")
+	lines := []string{optionsKey + ": " + options}
+	edits := []lint.Edit{{Object: object, Field: annotationField(optionsKey), Action: lint.Set, Value: options}}
+	after := 0
+	if d.First != nil {
+		after = d.First.Wave
+	}
+	if firstPhase(object) == "Sync" && object.Wave <= after && (d.First == nil || firstPhase(d.First) == "Sync") {
+		lines, edits = append(lines, waveLine(after+1)), append(edits, setWave(object, after+1))
+	}
+	source := d.Source
+	source.Message = "this brings the kind, but only once it is applied"
+	report := lint.Report{
+		Object: object, Fields: []string{d.Field}, Applications: []*lint.Application{d.Consumer}, Related: []lint.Place{source},
+		Message: fmt.Sprintf("{apps} cannot sync on a new cluster: Argo CD looks up %s before any wave, and that kind exists only after %s has been applied", d.Name, sourceName(d)),
+		Label:   "not served yet", Remedy: "add to " + object.String() + ":" + annotationsYAML(lines...), Edits: edits, Unsafe: true,
+	}
+	if object == d.Consumer.Manifest {
+		report.Remedy, report.Edits = "move the chart to an Application of its own, in a later wave", nil
+	}
+	qualify(&report, d.Doubt)
+	return report
+}
+
+func allEditable(reports []lint.Report) bool {
+	for _, report := range reports {
+		if !report.Object.IsEditable() || report.Edits == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// skipDryRunOnApplication sums up an Application's reports in the surest of them.
+func skipDryRunOnApplication(application *lint.Application, reports []lint.Report) lint.Report {
+	summary := reports[0]
+	for _, report := range reports {
+		if summary.Severity == lint.Warning && report.Severity != lint.Warning {
+			summary = report
+		}
+	}
+	for _, report := range reports {
+		summary.Related = append(summary.Related, lint.Place{Object: report.Object, Field: report.Fields[0], Message: "likewise"})
+	}
+	if len(reports) > 1 {
+		summary.Message += fmt.Sprintf("; likewise %d more resources", len(reports)-1)
+	}
+	summary.Remedy = "add to Application " + application.Name + ":\nspec:\n  syncPolicy:\n    syncOptions:\n      - " + skipDryRunOption
+	summary.Edits = []lint.Edit{{Object: application.Manifest, Field: "/spec/syncPolicy/syncOptions", Action: lint.Append, Value: skipDryRunOption}}
+	return summary
+}
