@@ -17,6 +17,20 @@ mutators:
     respect: true
     source: https://github.com/argoproj/argo-cd/issues/5105
 
+  - id: hpa-metric-order
+    kinds: [autoscaling/HorizontalPodAutoscaler]
+    change: |
+      def cpu: .resource | .name == "cpu" and (.target.averageUtilization // .targetAverageUtilization) != null;
+      rewrite(.spec.metrics; map(select(cpu | not)) + map(select(cpu)))
+    by: server
+    product: kubernetes
+    versions: <1.27.0
+    gone: true
+    cause: the API server moves the CPU metric to the end of the list
+    remedy: list the CPU metric last
+    ignore: .spec.metrics
+    source: https://github.com/kubernetes/kubernetes/issues/74099
+
   - id: aggregated-cluster-role
     kinds: [rbac.authorization.k8s.io/ClusterRole]
     mentions: [aggregationRule]
@@ -35,6 +49,28 @@ mutators:
     cause: the API server fills an empty clusterIP
     remedy: delete clusterIP
     source: https://github.com/argoproj/argo-cd/issues/2150
+
+  - id: service-node-port
+    kinds: [Service]
+    mentions: [nodePort]
+    change: |
+      select(.spec | .type == "NodePort" or .type == "LoadBalancer" and .allocateLoadBalancerNodePorts != false)
+      | (.spec.ports[]? | select(has("nodePort") and .nodePort == null)).nodePort = 30000
+    by: server
+    cause: the API server fills an empty nodePort
+    remedy: delete nodePort
+    source: https://github.com/argoproj/argo-cd/issues/2150
+
+  - id: service-account-token
+    kinds: [Secret]
+    change: |
+      select(.type == "kubernetes.io/service-account-token")
+      | if has("data") and (.data | length) == 0 then .data.token = injected else (.data | placeholder("token", "ca.crt")) = injected end
+    managers: [kube-controller-manager]
+    cause: Kubernetes fills the data of a ServiceAccount's token Secret
+    remedy: delete data
+    respect: true
+    source: https://kubernetes.io/docs/concepts/configuration/secret/#serviceaccount-token-secrets
 
   - id: claim-template-type
     kinds: [apps/StatefulSet]

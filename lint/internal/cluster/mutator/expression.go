@@ -1,0 +1,89 @@
+package mutator
+
+import (
+	_ "embed" // For the jq functions.
+	"fmt"
+	"regexp"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/synclint/synclint/lint/internal/jq"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+var (
+	//go:embed mutator.jq
+	mutatorFunctions string
+	//go:embed hazard.jq
+	hazardFunctions string
+
+	forMutators = &jq.Library{
+		Definitions: mutatorFunctions,
+		Filters:     map[string]func(any) any{"quantity": canonicalQuantity, "amount": amount, "duration": canonicalDuration},
+		Variables:   []string{"$trigger"},
+	}
+	forHazards = &jq.Library{Definitions: hazardFunctions, Variables: []string{"$release", "$namespace"}}
+	// forArgoCD has nothing of ours, as Argo CD will run the expression.
+	forArgoCD = &jq.Library{}
+)
+
+// run gives nothing for an input that the expression fails on: it is not of the shape that the entry is about.
+func run(library *jq.Library, expression string, input manifest.Map, variables ...any) []any {
+	program, err := library.Compile(expression)
+	if err != nil {
+		return nil
+	}
+	outputs, _ := program.Run(jq.DefaultTimeout, input, variables...)
+	return outputs
+}
+
+func check(library *jq.Library, field, expression string) error {
+	if expression == "" {
+		return nil
+	}
+	if _, err := library.Compile(expression); err != nil {
+		return fmt.Errorf("%s: %w", field, err)
+	}
+	return nil
+}
+
+// canonicalQuantity spells a quantity as Go types write it back. Anything else stays as it is.
+func canonicalQuantity(value any) any {
+	parsed, ok := parseQuantity(value)
+	if !ok {
+		return value
+	}
+	return parsed.String()
+}
+
+// amount gives a quantity as a number, and null for anything else.
+func amount(value any) any {
+	parsed, ok := parseQuantity(value)
+	if !ok {
+		return nil
+	}
+	return parsed.AsApproximateFloat64()
+}
+
+// hugeExponent matches what would take ParseQuantity very long, outside the time limit of the expression.
+var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
+
+func parseQuantity(value any) (resource.Quantity, bool) {
+	text := manifest.Text(value)
+	if hugeExponent.MatchString(text) {
+		return resource.Quantity{}, false
+	}
+	parsed, err := resource.ParseQuantity(text)
+	return parsed, err == nil
+}
+
+// canonicalDuration spells a duration as Go types write it back. Anything else stays as it is.
+func canonicalDuration(value any) any {
+	text, _ := value.(string)
+	parsed, err := time.ParseDuration(text)
+	if err != nil {
+		return value
+	}
+	return parsed.String()
+}
