@@ -82,6 +82,9 @@ func (a *Application) SharesArgoCD(other *Application) Sharing {
 // IsUnreached reports whether this is no real Application, but the holder of the manifests that none renders.
 func (a *Application) IsUnreached() bool { return a.app == a.repository.fleet.Unreached }
 
+// IsStandIn reports whether the Application, or what it renders, comes from made-up input such as a stand-in cluster.
+func (a *Application) IsStandIn() bool { return a.app.StandIn != "" }
+
 // Coverage says how much of the Application could be rendered.
 func (a *Application) Coverage() Coverage {
 	switch {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cluster"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -22,6 +23,8 @@ type Object struct {
 	repository *Repository
 	// defines is the Application that the object is the manifest of, if any.
 	defines *Application
+	// presumed is set for an object of a chart that is not at hand.
+	presumed *cluster.Presumed
 }
 
 func (r *Repository) newObject(object *fleet.Object) *Object {
@@ -61,6 +64,9 @@ func (o *Object) IsApplied() bool { return o.object.IsApplied() }
 
 // IsSuperseded reports whether a later object of the same name in its Application replaces it.
 func (o *Object) IsSuperseded() bool { return o.object.Superseded }
+
+// IsExcluded reports whether Argo CD's settings exclude the object's kind.
+func (o *Object) IsExcluded() bool { return o.object.Excluded }
 
 // ScopeKnown reports whether it is known if the kind is namespaced. If not, it is taken to be.
 func (o *Object) ScopeKnown() bool { return o.object.ScopeKnown }

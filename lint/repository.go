@@ -27,7 +27,9 @@ type Repository struct {
 	fleet     *fleet.Fleet
 	locator   *locate.Locator
 	// base is the repository at the merge base, if Config.Since is set.
-	base *Repository
+	base *base
+	// reported holds all that the rules reported, before any of it was left out.
+	reported []*occurrence
 
 	applications, sets []*Application
 	apps               map[*fleet.App]*Application
@@ -36,7 +38,7 @@ type Repository struct {
 	others sync.Map
 
 	clusters  func() *cluster.Clusters
-	predicted func() []prediction
+	predicted func() *prediction
 	ordering  ordering
 }
 

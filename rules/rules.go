@@ -6,7 +6,21 @@ import "github.com/synclint/synclint/lint"
 // All returns the rules.
 func All() []*lint.Rule {
 	return []*lint.Rule{
+		defaultValueField,
+		missingIgnoreDifferences,
+		serverDefault,
+		unknownField,
+		unstableRender,
+		duplicateOwnership,
+		tooLargeForApply,
+		ineffectiveIgnore,
+		riskyIgnore,
+		invalidSetting,
+		unservedKind,
+		projectDenied,
 		renderError,
+		immutableChange,
+		staleSuppression,
 		missingSyncWave,
 		ineffectiveSyncWave,
 		waveDeadlock,

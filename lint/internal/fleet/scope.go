@@ -79,6 +79,7 @@ func (f *Fleet) resolveScopes() {
 			}
 			latest[key] = object
 		}
+		checkNamespaces(app)
 	})
 }
 

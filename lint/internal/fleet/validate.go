@@ -93,3 +93,12 @@ func checkTracking(app *App, settings *argocd.Settings) {
 		}
 	}
 }
+
+// checkNamespaces finds a namespaced object that neither it nor its Application gives a namespace.
+func checkNamespaces(app *App) {
+	i := slices.IndexFunc(app.Objects, func(o *Object) bool { return o.Namespaced && o.ScopeKnown && o.Namespace == "" && o.IsCompared() })
+	if i >= 0 && !app.IsSet && app.Name() != UnreachedName && app.StandIn == "" {
+		body := app.Objects[i].Body
+		app.addFault("/spec/destination", fmt.Sprintf("%s/%s has no namespace, and neither has the destination", body.Kind(), body.Name()), "add destination.namespace")
+	}
+}

@@ -1,0 +1,49 @@
+package lint
+
+import (
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/diff"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// Ignore is one entry of ignoreDifferences.
+type Ignore struct {
+	Group, Kind, Name, Namespace    string
+	Pointers, Expressions, Managers []string
+	// At is where the entry is written.
+	At Place
+}
+
+func newIgnore(entry argocd.Ignore, at Place) Ignore {
+	at.Field += entry.Field
+	return Ignore{entry.Group, entry.Kind, entry.Name, entry.Namespace, entry.Pointers, entry.Expressions, entry.Managers, at}
+}
+
+// Ignores returns the Application's own ignoreDifferences.
+func (a *Application) Ignores() []Ignore {
+	var ignores []Ignore
+	for _, entry := range a.app.Ignores() {
+		ignores = append(ignores, newIgnore(entry, Place{Object: a.Manifest}))
+	}
+	return ignores
+}
+
+// Matches reports whether the entry applies to an object.
+func (i Ignore) Matches(object *Object) bool {
+	entry := argocd.Ignore{Group: i.Group, Kind: i.Kind, Name: i.Name, Namespace: i.Namespace}
+	return entry.Matches(manifest.GroupKind{Group: object.Group, Kind: object.Kind}, object.Namespace, object.Name)
+}
+
+// CheckJQ returns why Argo CD cannot compile an entry of jqPathExpressions, or nil.
+func CheckJQ(expression string) error { return diff.CheckExpression(expression) }
+
+// Select returns the fields of the object's manifest that an entry of jqPathExpressions picks. It runs under Argo CD's
+// time limit. The error's text may quote the object.
+func (o *Object) Select(expression string) ([]string, error) {
+	body := manifest.Map(o.Body)
+	if o.object.Body.GroupKind() == manifest.Secret {
+		body = diff.WithoutStringData(body)
+	}
+	return diff.Select(expression, body, o.Application.app.Installation.Settings.JQTimeout())
+}
+

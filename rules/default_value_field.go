@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var defaultValueField = &lint.Rule{
+	ID:       "default-value-field",
+	Summary:  "A declared zero value that Argo CD or the API server drops.",
+	Severity: lint.Error,
+	Effect:   lint.OutOfSync,
+	Doc: doc(`
+## Symptom
+
+The Application is Healthy but OutOfSync, and the diff shows a field such as ´recurse: false´, ´jsonnet: {}´ or
+´preserveUnknownFields: false´ that is missing on the live side. A sync succeeds and changes nothing. With self-heal it
+syncs for ever.
+
+## Cause
+
+The manifest spells out a value that is not kept. Argo CD rewrites an Application through its Go types, which leave out
+´false´, ´""´ and ´[]´, so the parent that manages the Application sees a difference. The API server does the same to CRDs
+and APIServices, and some operators to their own resources. Kubernetes keeps zero values in other custom resources, and Argo
+CD disregards them in built-in kinds.
+
+An Application that no other manages, or that an ApplicationSet generates, is not affected.
+
+## Bad
+
+´´´yaml
+source:
+  path: apps/web
+  directory:
+    recurse: false
+´´´
+
+## Good
+
+´´´yaml
+source:
+  path: apps/web
+´´´
+
+## Fix
+
+Delete the field, and the block that it leaves empty; ´--fix´ does it. In a vendor's chart, ignore the field. An entry on
+´/spec/source/directory/recurse´ does not help where the whole ´directory´ block goes.
+
+## Versions
+
+´automated.prune´, ´selfHeal´ and ´allowEmpty´ are dropped up to 3.3, and an empty ´jsonnet´ from 3.4.
+´preserveUnknownFields: false´ shows from 3.0.
+`),
+	Run: func(pass *lint.Pass) error {
+		for _, d := range visibleDrift(pass, lint.DroppedZero) {
+			leaf := firstLeaf(d.Object, d.Field)
+			value, _ := d.Object.Get(leaf)
+			_, key := splitPointer(leaf)
+			_, block := splitPointer(d.Field)
+			report := driftReport(d, fmt.Sprintf("%s has %s: %s, and %s", d.Object, key, lint.InlineYAML(value), d.Why))
+			report.At.Field, report.Label, report.Remedy = leaf, "this is not kept", "delete "+block
+			if leaf != d.Field {
+				report.Remedy = "delete the " + block + " block"
+			}
+			report.Edits = []lint.Edit{{Object: d.Object, Field: d.Field, Action: lint.Delete}}
+			if kept, replaced := d.Values[d.Field]; replaced {
+				report.Message = driftReport(d, fmt.Sprintf("%s has an empty %s, which becomes %s", d.Object, key, lint.InlineYAML(kept))).Message
+				report.Remedy = fmt.Sprintf("write %s: %s", key, lint.InlineYAML(kept))
+				report.Edits[0].Action, report.Edits[0].Value = lint.Set, kept
+			}
+			if !d.Object.IsEditable() {
+				report.Label = "brings in " + d.Object.String()
+				adviseIgnoring(&report, d, d.Remedy)
+			} else if d.Source != "" {
+				report.Cause = d.Source + " " + key
+			}
+			pass.Report(report)
+		}
+		return nil
+	},
+}
+
+// firstLeaf descends into a block of zero values.
+func firstLeaf(object *lint.Object, field string) string {
+	for {
+		value, _ := object.Get(field)
+		block, _ := value.(map[string]any)
+		if len(block) == 0 {
+			return field
+		}
+		field += lint.Pointer(slices.Min(slices.Collect(maps.Keys(block))))
+	}
+}

@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var ineffectiveIgnore = &lint.Rule{
+	ID:       "ineffective-ignore",
+	Summary:  "An ignoreDifferences entry that cannot match, does not parse, or that a sync undoes.",
+	Severity: lint.Warning,
+	Effect:   lint.NoEffect,
+	Doc: doc(`
+## Symptom
+
+The difference still shows, or a sync resets the ignored field. An expression that does not parse makes the whole Application
+Unknown.
+
+## Cause
+
+Argo CD passes over all of these in silence:
+
+- ´name´ and ´namespace´ are exact. Only ´group´ and ´kind´ are globs.
+- No ´group´ means the core group, and ´apps/v1´ is no group.
+- A JSON pointer starts with a slash, has no wildcard, and writes a slash in a key as ´~1´.
+- A jq expression that fails on an object, as ´.a[]´ does on ´null´, is skipped whole.
+- A Secret's ´stringData´ has become ´data´ by then.
+
+Ignoring only hides the diff. Without ´RespectIgnoreDifferences=true´, the next sync still writes Git's value.
+
+An entry for ´/status´ or ´generation´ is needless, and gets a note: what a controller adds is no drift.
+
+## Bad
+
+´´´yaml
+ignoreDifferences:
+  - kind: Deployment
+    name: web-*
+    jsonPointers: [spec/replicas]
+´´´
+
+## Good
+
+´´´yaml
+ignoreDifferences:
+  - group: apps
+    kind: Deployment
+    name: web-api
+    jsonPointers: [/spec/replicas]
+´´´
+
+## Fix
+
+Correct the entry as the finding says, or delete it. For every item of a list, use ´jqPathExpressions´ with ´[]?´.
+
+## Versions
+
+From 3.0 the status of every kind is ignored by default; before, that of CRDs.
+`),
+	Run: func(pass *lint.Pass) error {
+		entries := ignoreEntries(pass)
+		// An entry that a template gives to many Applications need only fit one of them.
+		fitsSomewhere := map[string]bool{}
+		for _, e := range entries {
+			fitsSomewhere[e.selector()] = fitsSomewhere[e.selector()] || len(e.matches) > 0
+		}
+		drift := map[*lint.Object][]lint.Drift{}
+		for _, d := range pass.Drift() {
+			drift[d.Object] = append(drift[d.Object], d)
+			if d.Ignored && d.Respect && !d.Object.Application.HasSyncOption(respectOption) {
+				pass.Report(unrespected(d))
+			}
+		}
+		for _, e := range entries {
+			e.pass, e.drift = pass, drift
+			if len(e.Pointers)+len(e.Expressions)+len(e.Managers) == 0 {
+				pass.Report(e.report("", "names no field", "add jsonPointers, jqPathExpressions or managedFieldsManagers"))
+			}
+			e.checkSelector(fitsSomewhere[e.selector()])
+			e.checkPointers()
+			e.checkExpressions()
+		}
+		return nil
+	},
+}
+
+func unrespected(d lint.Drift) lint.Report {
+	application := d.Object.Application
+	report := lint.Report{
+		Object: d.Object, Fields: d.Fields, At: lint.Place{Object: application.Manifest, Field: "/spec/syncPolicy"}, Cause: "respect",
+		Message: fmt.Sprintf("each sync of {apps} will still overwrite %s of %s, which ignoreDifferences only hides", few(keysOf(d.Fields)), d.Object),
+		Remedy:  "add to the spec:\nsyncPolicy:\n  syncOptions:\n    - " + respectOption, Unsafe: true,
+		Edits: []lint.Edit{{Object: application.Manifest, Field: syncOptions, Action: lint.Append, Value: respectOption}},
+	}
+	ignores := application.Ignores()
+	if i := slices.IndexFunc(ignores, func(ignore lint.Ignore) bool { return ignore.Matches(d.Object) }); i >= 0 {
+		report.At = ignores[i].At
+	}
+	return report
+}
+
+// checkSelector checks the group, kind, name and namespace.
+func (e *ignoreEntry) checkSelector(fitsSomewhere bool) {
+	for _, exact := range [][2]string{{"name", e.Name}, {"namespace", e.Namespace}} {
+		if strings.ContainsAny(exact[1], "*?") {
+			remedy := "give the exact " + exact[0] + ", or leave it out to match all"
+			e.pass.Report(e.report("/"+exact[0], fmt.Sprintf("matches nothing: %s is compared exactly, and %q is no glob", exact[0], exact[1]), remedy))
+			return
+		}
+	}
+	if len(e.matches) > 0 || fitsSomewhere {
+		return
+	}
+	if group, ok := e.meantGroup(); ok {
+		report := e.report("/group", fmt.Sprintf("matches nothing: %s is in the group %q, not %q", e.Kind, group, e.Group), "write group: "+lint.InlineYAML(group))
+		if e.setting == nil {
+			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + "/group", Action: lint.Set, Value: group}}, true
+			if group == "" {
+				report.Remedy, report.Edits[0].Action = "delete group", lint.Delete
+			}
+		}
+		e.pass.Report(report)
+		return
+	}
+	var kinds, names []string
+	for _, object := range e.objects {
+		if kinds = append(kinds, object.Kind); object.Kind == e.Kind {
+			names = append(names, object.Name)
+		}
+		if object.Kind == e.Kind && object.Namespace == "" && e.Namespace != "" && (e.Name == "" || e.Name == object.Name) {
+			e.pass.Report(e.report("/namespace", fmt.Sprintf("matches nothing: %s has no namespace", object), "delete namespace"))
+			return
+		}
+	}
+	_, isBuiltIn := lint.BuiltInGroup(e.Kind)
+	switch hint := lint.DidYouMean(e.Kind, kinds); {
+	case e.Kind == "":
+		e.pass.Report(e.report("", "matches nothing: it has no kind", `add kind ("*" matches all)`))
+	case e.setting != nil:
+	case len(names) == 0 && hint != "" && !isBuiltIn && (e.complete || slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, e.Kind) })):
+		e.pass.Report(e.report("/kind", fmt.Sprintf("matches nothing: there is no %s%s", e.Kind, hint), "correct the kind"))
+	case !e.complete:
+	case !slices.Contains(names, e.Name) && lint.DidYouMean(e.Name, names) != "":
+		e.pass.Report(e.report("/name", fmt.Sprintf("matches nothing: no %s is named %s%s", e.Kind, e.Name, lint.DidYouMean(e.Name, names)), "correct the name"))
+	default:
+		report := e.report("", "matches nothing that it renders", "delete the entry")
+		report.Severity = lint.Note
+		e.pass.Report(report)
+	}
+}
+
+// meantGroup returns the group that the entry's kind is in, if the entry gives another.
+func (e *ignoreEntry) meantGroup() (string, bool) {
+	if strings.ContainsAny(e.Group, "*?[{") {
+		return "", false
+	}
+	sameKind := slices.DeleteFunc(slices.Clone(e.objects), func(object *lint.Object) bool { return object.Kind != e.Kind })
+	if slices.ContainsFunc(sameKind, func(object *lint.Object) bool { return object.Group == e.Group }) {
+		return "", false
+	}
+	// Many products have a kind of the same name, in a group with a dot.
+	isPlausible := strings.Contains(e.Group, ".") && !strings.Contains(e.Group, "/") && !lint.IsBuiltIn(e.Group)
+	if len(sameKind) > 0 && (!isPlausible || e.complete && e.setting == nil) {
+		return sameKind[0].Group, true
+	}
+	if group, isBuiltIn := lint.BuiltInGroup(e.Kind); isBuiltIn && !isPlausible {
+		return group, group != e.Group && e.Kind != "Event"
+	}
+	group, _, versioned := strings.Cut(e.Group, "/")
+	return group, versioned
+}

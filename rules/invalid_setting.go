@@ -1,0 +1,197 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var invalidSetting = &lint.Rule{
+	ID:       "invalid-setting",
+	Summary:  "A key or value of Argo CD's settings that Argo CD does not read.",
+	Severity: lint.Warning,
+	Effect:   lint.NoEffect,
+	Doc: doc(`
+## Symptom
+
+A setting changes nothing. Or, for a customization that Argo CD cannot load, every Application turns Unknown.
+
+## Cause
+
+Argo CD passes over keys that it does not know, and keys in the wrong ConfigMap. A key that starts with
+´resource.customizations.´ must go on with a known type and ´group_Kind´. synclint checks the settings that steer rendering,
+diffing and syncing, wherever they are written: ConfigMap, chart values or the operator's resource.
+
+## Bad
+
+´´´yaml
+data:
+  resource.ignoreResourceStatusField: all
+´´´
+
+## Good
+
+´´´yaml
+data:
+  resource.compareoptions: |
+    ignoreResourceStatusField: all
+´´´
+
+## Fix
+
+Correct or move the key as the finding says.
+
+## Versions
+
+All.
+`),
+	Run: func(pass *lint.Pass) error {
+		for _, setting := range pass.Settings() {
+			fault := keyFault(setting)
+			if fault == nil && setting.ConfigMap == mainConfigMap {
+				fault = valueFault(setting)
+			}
+			if fault == nil {
+				continue
+			}
+			report := lint.Report{
+				Object: setting.At.Object, Fields: []string{setting.At.Field}, At: setting.At, Cause: setting.Key,
+				Message: fmt.Sprintf("the setting %s %s", setting.Key, fault.problem), Remedy: fault.remedy,
+			}
+			if report.At.Field += fault.within; fault.fatal {
+				report.Message += ", so Argo CD cannot load its settings and no Application can be compared"
+				report.Effect, report.Severity, report.Applications = lint.AppError, lint.Error, setting.Applications
+				if holder := setting.At.Object; holder == nil || holder.Application == nil {
+					doubt(&report, "if these settings are the ones in force")
+				}
+			}
+			pass.Report(report)
+		}
+		return nil
+	},
+}
+
+const (
+	mainConfigMap  = "argocd-cm"
+	customizations = "resource.customizations."
+)
+
+type settingFault struct {
+	problem, remedy string
+	// within points into the value.
+	within string
+	fatal  bool
+}
+
+var (
+	resourceKeys = strings.Fields(`resource.compareoptions resource.customizations resource.exclusions resource.inclusions resource.links
+		resource.customLabels resource.includeEventLabelKeys resource.excludeEventLabelKeys resource.ignoreResourceUpdatesEnabled
+		resource.respectRBAC resource.sensitive.mask.annotations`)
+	mainKeys = append(strings.Fields(`application.instanceLabelKey application.resourceTrackingMethod kustomize.buildOptions
+		timeout.reconciliation timeout.hard.reconciliation helm.valuesFileSchemes globalProjects`), resourceKeys...)
+	paramKeys = strings.Fields(`controller.diff.server.side application.namespaces controller.ignore.normalizer.jq.timeout
+		applicationsetcontroller.enable.progressive.syncs applicationsetcontroller.enable.new.git.file.globbing`)
+	customizationTypes = strings.Fields("health actions ignoreDifferences ignoreResourceUpdates knownTypeFields useOpenLibs")
+	compareKeys        = strings.Fields("ignoreAggregatedRoles ignoreResourceStatusField ignoreDifferencesOnResourceUpdates")
+	ignoreKeys         = strings.Fields("jsonPointers jqPathExpressions managedFieldsManagers")
+)
+
+func keyFault(setting lint.Setting) *settingFault {
+	key, here, there, other := setting.Key, mainKeys, paramKeys, "argocd-cmd-params-cm"
+	if setting.ConfigMap != mainConfigMap {
+		here, there, other = paramKeys, mainKeys, mainConfigMap
+	}
+	switch last := key[strings.LastIndexByte(key, '.')+1:]; {
+	case slices.Contains(here, key):
+		return nil
+	case slices.Contains(there, key), other == mainConfigMap && strings.HasPrefix(key, customizations):
+		return &settingFault{problem: "is not read from " + setting.ConfigMap, remedy: "move it to " + other}
+	case slices.Contains(compareKeys, last):
+		return &settingFault{problem: "does not exist", remedy: fmt.Sprintf("write it in argocd-cm as:\nresource.compareoptions: |\n  %s: %s", last, strings.TrimSpace(setting.Value))}
+	case strings.HasPrefix(key, customizations):
+		return customizationFault(strings.TrimPrefix(key, customizations))
+	case strings.HasPrefix(key, "resource.") && other != mainConfigMap, isNearMiss(key, here):
+		return &settingFault{problem: "does not exist" + lint.DidYouMean(key, here), remedy: "correct or delete it"}
+	}
+	return nil
+}
+
+// isNearMiss is stricter than DidYouMean, as Argo CD has many more keys than are listed here.
+func isNearMiss(key string, known []string) bool {
+	plain := strings.NewReplacer(".", "", "-", "", "_", "", "s", "")
+	return slices.ContainsFunc(known, func(other string) bool {
+		return plain.Replace(strings.ToLower(other)) == plain.Replace(strings.ToLower(key))
+	})
+}
+
+func customizationFault(rest string) *settingFault {
+	kind, subject, complete := strings.Cut(rest, ".")
+	switch name := subject[strings.LastIndexByte(subject, '_')+1:]; {
+	case !complete:
+		return &settingFault{problem: "names no kind", remedy: "end it in .all or .group_Kind"}
+	case !slices.Contains(customizationTypes, kind):
+		return &settingFault{problem: fmt.Sprintf("has the unknown type %q%s", kind, lint.DidYouMean(kind, customizationTypes)), remedy: "use one of " + strings.Join(customizationTypes, ", "), fatal: true}
+	case strings.Count(subject, "_") > 1:
+		return &settingFault{problem: "has more than one underscore", remedy: "end it in group_Kind, without a version", fatal: true}
+	case !strings.Contains(subject, "_") && strings.Contains(subject, "."):
+		return &settingFault{problem: "matches nothing: no underscore parts the group from the kind", remedy: "end it in group_Kind"}
+	case subject != "all" && name != "" && name == strings.ToLower(name) && !strings.Contains(name, "*"):
+		return &settingFault{problem: fmt.Sprintf("matches nothing: %q is no kind", name), remedy: "write the kind as its manifests do"}
+	}
+	return nil
+}
+
+func valueFault(setting lint.Setting) *settingFault {
+	switch key := setting.Key; {
+	case key == "application.resourceTrackingMethod":
+		if methods := []string{"", "label", "annotation", "annotation+label"}; !slices.Contains(methods, setting.Value) {
+			return &settingFault{problem: "has an unknown value" + lint.DidYouMean(setting.Value, methods[1:]), remedy: "use label, annotation or annotation+label"}
+		}
+	case strings.HasPrefix(key, customizations+"useOpenLibs."):
+		if _, err := strconv.ParseBool(setting.Value); err != nil {
+			return &settingFault{problem: "is not true or false", remedy: "correct it", fatal: true}
+		}
+	case key == "resource.compareoptions":
+		return cmp.Or(mapFault(setting, compareKeys), statusOptionFault(setting))
+	case strings.HasPrefix(key, customizations+"ignoreDifferences."), strings.HasPrefix(key, customizations+"ignoreResourceUpdates."):
+		return mapFault(setting, ignoreKeys)
+	case key == "resource.customizations":
+		return mapFault(setting, nil)
+	case key == "resource.exclusions", key == "resource.inclusions", strings.HasPrefix(key, customizations+"knownTypeFields."):
+		value, err := setting.Parsed()
+		if _, isList := value.([]any); err != nil || value != nil && !isList {
+			return &settingFault{problem: "is not a YAML list", remedy: "correct the YAML", fatal: true}
+		}
+	}
+	return nil
+}
+
+// mapFault checks a value that must be a map, and its keys if they are given.
+func mapFault(setting lint.Setting, keys []string) *settingFault {
+	value, err := setting.Parsed()
+	entries, isMap := value.(map[string]any)
+	if err != nil || value != nil && !isMap {
+		return &settingFault{problem: "is not a YAML map", remedy: "correct the YAML", fatal: true}
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		// Go's decoder disregards letter case.
+		if keys != nil && !slices.ContainsFunc(keys, func(known string) bool { return strings.EqualFold(known, key) }) {
+			return &settingFault{problem: fmt.Sprintf("has the unknown key %q%s", key, lint.DidYouMean(key, keys)), remedy: "use " + strings.Join(keys, ", "), within: lint.Pointer(key)}
+		}
+	}
+	return nil
+}
+
+func statusOptionFault(setting lint.Setting) *settingFault {
+	value, _ := setting.Parsed() // mapFault reports what does not parse.
+	entries, _ := value.(map[string]any)
+	if option := entries["ignoreResourceStatusField"]; option != nil && !slices.Contains([]string{"all", "crd", "none", "off", "false", ""}, fmt.Sprint(option)) {
+		return &settingFault{problem: "has an unknown value for ignoreResourceStatusField", remedy: "use all, crd or none", within: "/ignoreResourceStatusField"}
+	}
+	return nil
+}

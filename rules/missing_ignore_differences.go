@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var missingIgnoreDifferences = &lint.Rule{
+	ID:       "missing-ignore-differences",
+	Summary:  "A declared field that a known controller or webhook changes, and that nothing ignores.",
+	Severity: lint.Error,
+	Effect:   lint.OutOfSync,
+	Doc: doc(`
+## Symptom
+
+The Application turns OutOfSync soon after each sync, on a field such as ´replicas´, ´caBundle´ or ´failurePolicy´. With
+self-heal, Argo CD and the controller overwrite each other.
+
+## Cause
+
+Git declares a field that something on the cluster owns. The catalogue lists what synclint knows: autoscalers, CA injectors,
+istiod, aggregated ClusterRoles and more. A field that Git does not declare is no drift, so an injected ´caBundle´ or a
+controller's status needs no ignore entry. An empty placeholder (´""´, ´null´, ´[]´) does count as declared.
+
+## Bad
+
+´´´yaml
+kind: Deployment   # A HorizontalPodAutoscaler with minReplicas: 2 targets it.
+spec:
+  replicas: 1
+´´´
+
+## Good
+
+´´´yaml
+kind: Deployment
+spec: {}           # No replicas.
+´´´
+
+## Fix
+
+Stop declaring the field. Where you cannot, add the ´ignoreDifferences´ entry that the finding gives. Ignoring only hides the
+diff: to keep a sync from writing Git's value, add ´RespectIgnoreDifferences=true´ too. ´--fix=unsafe´ does either.
+
+## Versions
+
+All. Where only some versions of an operator make the change and the repository does not show its version, this is a warning
+that names them.
+`),
+	Run: func(pass *lint.Pass) error {
+		for _, d := range visibleDrift(pass, lint.Mutation) {
+			report := driftReport(d, fmt.Sprintf("in %s, %s", d.Object, d.Why))
+			report.Label = "the cluster changes " + few(keysOf(d.Fields))
+			doomed := fieldsToDelete(d)
+			if len(doomed) > 0 {
+				report.At.Field = doomed[0]
+			}
+			if adviseIgnoring(&report, d, d.Remedy); len(doomed) > 0 && d.Object.IsEditable() {
+				report.Edits = nil
+				for _, field := range doomed {
+					report.Edits = append(report.Edits, lint.Edit{Object: d.Object, Field: field, Action: lint.Delete})
+				}
+			}
+			pass.Report(report)
+		}
+		return nil
+	},
+}
+
+// fieldsToDelete returns the fields that a remedy of the form "delete KEY" means.
+func fieldsToDelete(d lint.Drift) (fields []string) {
+	words := strings.FieldsFunc(d.Remedy, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+	if len(words) < 2 || words[0] != "delete" {
+		return nil
+	}
+	for _, field := range d.Fields {
+		end := strings.LastIndex(field+"/", "/"+words[1]+"/")
+		if end < 0 {
+			continue
+		}
+		field = field[:end] + "/" + words[1]
+		if _, declared := d.Object.Get(field); declared && !slices.Contains(fields, field) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+// maxAnnotationBytes is Kubernetes' limit for all annotations of an object together.
+const maxAnnotationBytes = 262144
+
+var tooLargeForApply = &lint.Rule{
+	ID:       "too-large-for-apply",
+	Summary:  "An object of over 262144 bytes under client-side apply.",
+	Severity: lint.Error,
+	Effect:   lint.SyncFails,
+	Doc: doc(`
+## Symptom
+
+The sync fails with "metadata.annotations: Too long: must have at most 262144 bytes", usually on a CRD or on a ConfigMap of
+dashboards.
+
+## Cause
+
+Client-side apply stores the whole manifest, as compact JSON, in an annotation. The size of the YAML file says little. For a
+chart that is not at hand, synclint warns from the catalogue's figures.
+
+## Bad
+
+´´´yaml
+kind: CustomResourceDefinition
+metadata:
+  name: prometheuses.monitoring.coreos.com
+´´´
+
+## Good
+
+´´´yaml
+kind: CustomResourceDefinition
+metadata:
+  name: prometheuses.monitoring.coreos.com
+  annotations:
+    argocd.argoproj.io/sync-options: ServerSideApply=true
+´´´
+
+## Fix
+
+Apply that one object server-side. Where a vendor's chart gives no way to, set ´ServerSideApply=true´ on the Application
+together with server-side diff: alone, it brings the drift that ´server-default´ reports. ´--fix=unsafe´ does either.
+
+## Versions
+
+All.
+`),
+	Run: func(pass *lint.Pass) error {
+		check := func(object *lint.Object, presumed bool) {
+			if size := object.AnnotationBytes(); size > maxAnnotationBytes && object.IsApplied() && object.ApplyMode() == lint.ClientSideApply {
+				report := tooLarge(object, size)
+				if presumed {
+					doubt(&report, "judged from the name and version of a chart that is not at hand")
+				}
+				pass.Report(report)
+			}
+		}
+		for _, application := range pass.Applications() {
+			for _, object := range application.Objects {
+				check(object, false)
+			}
+		}
+		for _, object := range pass.Presumed() {
+			check(object, true)
+		}
+		return nil
+	},
+}
+
+func tooLarge(object *lint.Object, size int) lint.Report {
+	const annotation, option = "argocd.argoproj.io/sync-options", "ServerSideApply=true"
+	report := lint.Report{
+		Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "size", Unsafe: true,
+		Message: fmt.Sprintf("{apps} will fail to sync: client-side apply needs %d bytes of annotations for %s, and the limit is %d", size, object, maxAnnotationBytes),
+	}
+	field, application := lint.Pointer("metadata", "annotations", annotation), object.Application
+	if object.IsEditable() {
+		options := slices.DeleteFunc(strings.Split(object.Text(field), ","), func(o string) bool { return o == "" || strings.Contains(o, "ServerSideApply=") })
+		value := strings.Join(append(options, option), ",")
+		report.Remedy = "apply this object server-side:\nmetadata:\n  annotations:\n    " + annotation + ": " + value
+		report.Edits = []lint.Edit{{Object: object, Field: field, Action: lint.Set, Value: value}}
+		return report
+	}
+	report.Remedy = "turn on server-side apply for " + application.Name + ":"
+	report.Edits = []lint.Edit{{Object: application.Manifest, Field: syncOptions, Action: lint.Append, Value: option}}
+	if !application.ServerSideDiff() {
+		text, edit := serverSideDiff(application)
+		report.Remedy = "turn on server-side apply for " + application.Name + ", with server-side diff so that defaults do not drift:\n" + text
+		report.Edits = append(report.Edits, edit)
+	}
+	report.Remedy += "\nspec:\n  syncPolicy:\n    syncOptions:\n      - " + option
+	return report
+}

@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var unservedKind = &lint.Rule{
+	ID:       "unserved-kind",
+	Summary:  "An object that no cluster serves, or that Argo CD never applies.",
+	Severity: lint.Error,
+	Effect:   lint.SyncFails,
+	Doc: doc(`
+## Symptom
+
+The sync fails before anything is applied, with "The Kubernetes API could not find ...". For an excluded kind the sync
+succeeds with an ExcludedResourceWarning, and the object is never created.
+
+## Cause
+
+A directory source has reached a ´kustomization.yaml´ or another tool's configuration, and takes it for a manifest: any
+´directory´ block turns Kustomize off. Or the ´apiVersion´ is misspelt, has been removed from Kubernetes, or is not one that the
+CRD serves. A custom kind that the repository does not define is taken to be installed some other way.
+
+## Bad
+
+´´´yaml
+source:
+  path: apps/web     # It holds a kustomization.yaml.
+  directory:
+    recurse: true
+´´´
+
+## Good
+
+´´´yaml
+source:
+  path: apps/web
+´´´
+
+## Fix
+
+Delete the ´directory´ block or exclude the file; or correct the ´apiVersion´. Set ´kubernetesVersion´ in ´.synclint.yaml´ to
+make a removed API an error, or to silence it.
+
+## Versions
+
+From 3.0 the shipped ´argocd-cm´ excludes Endpoints and EndpointSlices.
+`),
+	Run: func(pass *lint.Pass) error {
+		type kind struct {
+			application      *lint.Application
+			apiVersion, kind string
+		}
+		served := map[kind]bool{}
+		for _, application := range pass.Applications() {
+			for _, object := range application.Objects {
+				apiVersion, _ := object.Body["apiVersion"].(string)
+				key := kind{application, apiVersion, object.Kind}
+				if object.IsExcluded() {
+					pass.Report(excluded(object))
+				} else if object.IsApplied() && !served[key] {
+					report, isUnserved := unserved(object, apiVersion)
+					if served[key] = !isUnserved; isUnserved {
+						pass.Report(report)
+					}
+				}
+			}
+			clear(served)
+		}
+		return nil
+	},
+}
+
+// toolGroups holds the API groups of files that only a tool reads.
+var toolGroups = map[string]string{
+	"kustomize.config.k8s.io": "Kustomize", "viaduct.ai": "KSOPS", "kind.x-k8s.io": "kind", "kubeadm.k8s.io": "kubeadm", "kpt.dev": "kpt",
+	"kubelet.config.k8s.io": "the kubelet", "apiserver.config.k8s.io": "the API server", "audit.k8s.io": "the API server", "backstage.io": "Backstage",
+	"cli.kyverno.io": "Kyverno's command line", "chainsaw.kyverno.io": "Chainsaw", "eksctl.io": "eksctl", "k3d.io": "k3d", "skaffold": "Skaffold",
+}
+
+func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
+	report := lint.Report{Object: object, At: lint.Place{Field: "/apiVersion"}, Cause: apiVersion, Label: "not served"}
+	if tool := toolGroups[object.Group]; tool != "" {
+		report.Message = fmt.Sprintf("{apps} will fail to sync: this %s is read as a manifest, but only %s knows that kind", object.Kind, tool)
+		report.Remedy = "exclude the file from the source"
+		if tool == "Kustomize" {
+			report.Remedy = "point the source at a kustomization and delete its directory block, or exclude the file:\ndirectory:\n  exclude: '*kustomization.yaml'"
+		}
+		report.Related = []lint.Place{{Object: object.Application.Manifest, Field: "/spec/source/directory", Message: "this source reads it"}}
+		return report, !object.Application.IsUnreached()
+	}
+	why, instead, unless := object.Unserved()
+	report.Message = fmt.Sprintf("{apps} will fail to sync: %s is not served as %q: %s", object, apiVersion, why)
+	if report.Remedy = "delete it, or correct its apiVersion and kind"; instead != "" {
+		report.Remedy = "use apiVersion: " + instead + ", with the fields of that version"
+	}
+	doubt(&report, unless)
+	return report, why != ""
+}
+
+func excluded(object *lint.Object) lint.Report {
+	return lint.Report{
+		Object: object, At: lint.Place{Field: "/kind"}, Severity: lint.Warning, Effect: lint.NoEffect, Cause: "excluded", Label: "excluded",
+		Message: fmt.Sprintf("{apps} will never apply %s: Argo CD's resource exclusions cover that kind", object),
+		Remedy:  "delete it, or set resource.exclusions in argocd-cm to a list without that kind",
+	}
+}
