@@ -84,6 +84,9 @@ func LoadConfig(path, file string) (*Config, error) {
 // Root returns the top of the repository.
 func (c *Config) Root() string { return c.root }
 
+// File returns the configuration file, or "" if there is none.
+func (c *Config) File() string { return c.file }
+
 // Policies returns the folders of the user's Rego rules, as slash-separated paths from Root.
 func (c *Config) Policies() []string { return slices.Clone(c.settings.Policies) }
 

@@ -12,7 +12,9 @@ import (
 )
 
 // compileBuiltIn is not called while the cache has every answer.
-var compileBuiltIn = sync.OnceValues(func() (*ast.Compiler, error) {
+var compileBuiltIn = sync.OnceValues(compileEmbedded)
+
+func compileEmbedded() (*ast.Compiler, error) {
 	files, err := readFolder(embedded, "policies")
 	if err != nil {
 		return nil, err
@@ -22,7 +24,7 @@ var compileBuiltIn = sync.OnceValues(func() (*ast.Compiler, error) {
 		return nil, err
 	}
 	return compile(modules)
-})
+}
 
 func parse(files []file, withMetadata bool) (map[string]*ast.Module, error) {
 	options := ast.ParserOptions{RegoVersion: ast.RegoV1, ProcessAnnotation: withMetadata, Capabilities: capabilities()}
