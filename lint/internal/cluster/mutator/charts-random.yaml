@@ -21,14 +21,7 @@ hazards:
     charts: [redis]
     hints: *bitnami
     versions: ">=17.0.0"
-    objects: |
-      select(enabled(.auth.enabled) and enabled(.auth.usePasswordFileFromSecret) and unset(.auth.existingSecret, .auth.password, .global.redis.password))
-      | fullname("redis") as $name | (.architecture != "standalone") as $replicated
-      | secret($name; "redis-password"),
-        (select(enabled(.secretChecksumAnnotations))
-        | if $replicated and .sentinel.enabled then checksums("StatefulSet"; "\($name)-node"; "checksum/secret")
-          else (select(.master.count != 0) | checksums(.master.kind // "StatefulSet"; "\($name)-master"; "checksum/secret")),
-            (select($replicated) | checksums(.replica.kind // "StatefulSet"; "\($name)-replicas"; "checksum/secret")) end)
+    objects: redis("redis"; "master")
     cause: the chart makes up the Redis password
     remedy: *existing-secret
     source: *bitnami-source
@@ -36,9 +29,8 @@ hazards:
   - id: bitnami-valkey
     charts: [valkey]
     hints: *bitnami
-    objects: |
-      select(enabled(.auth.enabled) and enabled(.auth.usePasswordFileFromSecret) and unset(.auth.existingSecret, .auth.password, .global.valkey.password))
-      | secret(fullname("valkey"); "valkey-password")
+    versions: ">=2.0.0"
+    objects: redis("valkey"; "primary")
     cause: the chart makes up the Valkey password
     remedy: *existing-secret
     source: *bitnami-source
@@ -128,7 +120,7 @@ hazards:
   - id: harbor-secrets
     charts: [harbor]
     hints: [goharbor]
-    versions: ">=1.9.0"
+    versions: ">=1.12.0"
     objects: |
       fullname("harbor") as $name
       | [(select(unset(.core.existingSecret, .core.secret)) | "secret"),

@@ -24,6 +24,14 @@ def grafana:
   | (.useStatefulSet or (.persistence | .enabled and (.type | IN("sts", "StatefulSet", "statefulset")))) as $stateful
   | fullname("grafana") as $name
   | secret($name; "admin-password"), checksums(if $stateful then "StatefulSet" else "Deployment" end; $name; "checksum/secret");
+def redis($chart; $leader):
+  select(enabled(.auth.enabled) and enabled(.auth.usePasswordFileFromSecret) and unset(.auth.existingSecret, .auth.password, .global[$chart].password))
+  | fullname($chart) as $name | (.architecture != "standalone") as $replicated
+  | secret($name; "\($chart)-password"),
+    (select(enabled(.secretChecksumAnnotations))
+    | if $replicated and .sentinel.enabled then checksums("StatefulSet"; "\($name)-node"; "checksum/secret")
+      else (select(.[$leader].count != 0) | checksums(.[$leader].kind // "StatefulSet"; "\($name)-\($leader)"; "checksum/secret")),
+        (select($replicated) | checksums(.replica.kind // "StatefulSet"; "\($name)-replicas"; "checksum/secret")) end);
 def istiorevision: "-" + given(.revision) // "";
 def istiovalidator($name; $webhook; $policy):
   select(unset(.base.validationCABundle) and .global.resourceScope != "namespace") | webhooks("Validating"; $name; {name: $webhook, failurePolicy: $policy});

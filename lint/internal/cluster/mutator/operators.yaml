@@ -50,7 +50,7 @@ mutators:
   - id: cnpg-zero-values
     kinds: [postgresql.cnpg.io/Cluster]
     change: |
-      dropzero(.spec | .monitoring.enablePodMonitor, .postgresql.enableAlterSystem,
+      dropzero(.spec | .postgresql.enableAlterSystem,
         (.managed.roles[]? | .login, .superuser, .createdb, .createrole, .replication, .bypassrls))
     by: webhook
     product: cloudnative-pg
@@ -174,17 +174,7 @@ mutators:
     cause: Kargo adds defaults to each subscription
     source: https://github.com/akuity/kargo/blob/1c764767a/pkg/webhook/kubernetes/warehouse/webhook.go
 
-  - id: quay-components
-    kinds: [quay.redhat.com/QuayRegistry]
-    change: |
-      ["postgres", "clair", "redis", "horizontalpodautoscaler", "objectstorage", "route", "mirror", "monitoring", "tls"] as $all
-      | rewrite(.spec.components; . + [($all - map(.kind))[] | {kind: ., managed: true}])
-    cause: the Quay operator appends every component that is not listed
-    remedy: &every-component "list every component: quay, postgres, clair, clairpostgres, redis, horizontalpodautoscaler, objectstorage, route, mirror, monitoring and tls"
-    ignore: .spec.components
-    source: https://github.com/quay/quay-operator/blob/328d8864/apis/quay/v1/quayregistry_types.go
-
-  # It waits until the older components are all there, so that one short list is one finding.
+  # It comes first, and waits until the older components are all there, so that one short list is one finding.
   - id: quay-newer-components
     kinds: [quay.redhat.com/QuayRegistry]
     change: |
@@ -193,6 +183,16 @@ mutators:
     product: quay
     versions: ">=3.7.0"
     cause: the Quay operator appends the components quay and clairpostgres
+    remedy: &every-component "list every component: quay, postgres, clair, clairpostgres, redis, horizontalpodautoscaler, objectstorage, route, mirror, monitoring and tls"
+    ignore: .spec.components
+    source: https://github.com/quay/quay-operator/blob/328d8864/apis/quay/v1/quayregistry_types.go
+
+  - id: quay-components
+    kinds: [quay.redhat.com/QuayRegistry]
+    change: |
+      ["postgres", "clair", "redis", "horizontalpodautoscaler", "objectstorage", "route", "mirror", "monitoring", "tls"] as $all
+      | rewrite(.spec.components; . + [($all - map(.kind))[] | {kind: ., managed: true}])
+    cause: the Quay operator appends every component that is not listed
     remedy: *every-component
     ignore: .spec.components
     source: https://github.com/quay/quay-operator/blob/328d8864/apis/quay/v1/quayregistry_types.go
