@@ -22,8 +22,8 @@ type groupKey struct {
 	kind, cause  string
 }
 
-// group makes one finding of the occurrences that have one cause.
-func (r *Repository) group(occurrences []*occurrence) []Finding {
+// partition puts together the occurrences that have one cause. The parts come in no fixed order.
+func partition(occurrences []*occurrence) [][]*occurrence {
 	// Rules may report in any order.
 	slices.SortStableFunc(occurrences, func(a, b *occurrence) int {
 		return cmp.Or(
@@ -36,11 +36,18 @@ func (r *Repository) group(occurrences []*occurrence) []Finding {
 		key := groupKey{o.rule.ID, o.spot.Path, o.spot.Line, o.spot.Column, o.Severity, o.Effect, o.resource.Kind, o.Cause}
 		groups[key] = append(groups[key], o)
 	}
-	findings := []Finding{}
+	var parts [][]*occurrence
 	for _, group := range groups {
-		for _, part := range byObject(group) {
-			findings = append(findings, r.finding(part))
-		}
+		parts = append(parts, byObject(group)...)
+	}
+	return parts
+}
+
+// group makes one finding of the occurrences that have one cause.
+func (r *Repository) group(occurrences []*occurrence) []Finding {
+	findings := []Finding{}
+	for _, part := range partition(occurrences) {
+		findings = append(findings, r.finding(part))
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(

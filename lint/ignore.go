@@ -47,3 +47,16 @@ func (o *Object) Select(expression string) ([]string, error) {
 	return diff.Select(expression, body, o.Application.app.Installation.Settings.JQTimeout())
 }
 
+
+// IsIgnored reports whether a pointer or expression, in the Application's ignoreDifferences or in Argo CD's own, covers
+// a field that the object's manifest has.
+func (o *Object) IsIgnored(pointer string) bool {
+	if o.Application == nil {
+		return false
+	}
+	app, rest := o.Application.app, manifest.Map(o.Body)
+	for _, entry := range diff.IgnoresFor(app, o.object) {
+		rest = diff.Apply(entry, rest, app.Installation.Settings.JQTimeout())
+	}
+	return manifest.Has(o.Body, pointer) && !manifest.Has(rest, pointer)
+}

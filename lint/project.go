@@ -36,14 +36,20 @@ func (a *Application) Denials() []Denial {
 	if held == nil || a.IsSet {
 		return nil
 	}
-	project, settings := argocd.Project{Object: held.Body}, a.app.Installation.Settings
+	settings := a.app.Installation.Settings
+	project, unseen := argocd.Project{Object: held.Body}.WithGlobal(settings, func(name string) manifest.Object {
+		if global := a.app.Installation.Projects[name]; global != nil {
+			return global.Body
+		}
+		return nil
+	})
 	var denials []Denial
 	deny := func(d Denial) {
 		if unfilled.MatchString(d.What + manifest.Inline(manifest.Get(held.Body, "spec", d.List))) {
 			return
 		}
-		if d.Project = a.repository.object(held); settings.Value(argocd.MainConfigMap, "globalProjects") != "" {
-			d.Doubt = "unless a global project allows it"
+		if d.Project = a.repository.object(held); unseen != "" {
+			d.Doubt = "unless the global project " + unseen + " allows it"
 		}
 		denials = append(denials, d)
 	}

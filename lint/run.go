@@ -39,13 +39,19 @@ func lintTree(ctx context.Context, config *Config, spec source.Spec, cache *engi
 	if err != nil {
 		return nil, nil, err
 	}
+	result, err := r.lint(enabled)
+	return result, r, err
+}
+
+// lint runs the enabled rules.
+func (r *Repository) lint(enabled []*Rule) (*Result, error) {
 	result := &Result{Applications: r.Coverage(), Assumptions: r.Assumptions(), Rules: enabled}
 	shown, err := r.sift(result)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	result.Findings = r.group(shown)
-	return result, r, ctx.Err()
+	return result, r.ctx.Err()
 }
 
 // enabled returns the rules that are not off, in order, and refuses a configuration that names others.

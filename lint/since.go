@@ -2,9 +2,29 @@ package lint
 
 import (
 	"errors"
+	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/source"
 )
+
+// base is the repository at the merge base. A nil base has no findings.
+type base struct {
+	// repository is nil if failure says why it could not be opened.
+	repository *Repository
+	failure    error
+	// findings lints it, which a change without findings does not need.
+	findings func() map[identity]Severity
+}
+
+// Base returns the repository at the merge base of Config.Since, or nil if there is none.
+func (r *Repository) Base() *Repository {
+	if r.base == nil {
+		return nil
+	}
+	return r.base.repository
+}
 
 // baseSpec describes the merge base of Since and HEAD.
 func (c *Config) baseSpec(spec source.Spec) (source.Spec, error) {
@@ -12,6 +32,75 @@ func (c *Config) baseSpec(spec source.Spec) (source.Spec, error) {
 		return spec, errors.New("--since needs a git repository")
 	}
 	commit, err := c.git.MergeBase(c.Since)
-	spec.Commit, spec.Edited = commit, nil
-	return spec, err
+	if spec.Commit, spec.Edited = commit, nil; err != nil {
+		return spec, fmt.Errorf("--since: %w", err)
+	}
+	return spec, nil
+}
+
+// openBase renders the merge base, unless that is done or not wanted. Only not finding it is an error.
+func (r *Repository) openBase(rules []*Rule, known *knownFindings) error {
+	if r.config.Since == "" || r.base != nil {
+		return nil
+	}
+	spec, err := r.config.baseSpec(r.workspace.Spec)
+	if err != nil && r.config.Since == "HEAD" && r.config.git != nil {
+		return nil // A commit hook also runs before the first commit, when everything is new.
+	}
+	if err != nil {
+		return err
+	}
+	b := &base{}
+	b.repository, b.failure = open(r.ctx, r.config, spec, r.cache)
+	b.findings = sync.OnceValue(func() map[identity]Severity {
+		if b.repository == nil {
+			return nil
+		}
+		var reported []*occurrence
+		reported, b.failure = b.repository.check(rules)
+		shown, _, _ := b.repository.leaveOut(reported, rules, known)
+		return worstSeverities(shown)
+	})
+	r.base = b
+	return r.ctx.Err()
+}
+
+func worstSeverities(occurrences []*occurrence) map[identity]Severity {
+	worst := make(map[identity]Severity, len(occurrences))
+	for _, o := range occurrences {
+		if id := o.identity(); o.Severity.AtLeast(worst[id]) {
+			worst[id] = o.Severity
+		}
+	}
+	return worst
+}
+
+// has reports whether the base has an occurrence too. A change that makes one more severe introduces it.
+func (b *base) has(o *occurrence) bool {
+	return b != nil && b.findings()[o.identity()].AtLeast(o.Severity)
+}
+
+// caveats says where findings may look new only because the base could not be checked.
+func (b *base) caveats(shown []*occurrence) []string {
+	if b == nil {
+		return nil
+	}
+	if b.failure != nil {
+		return []string{"The base revision could not be checked in full, so old findings may count as new: " + b.failure.Error()}
+	}
+	affected := map[string]bool{}
+	for _, o := range shown {
+		affected[o.application] = true
+	}
+	var names []string
+	for _, application := range b.repository.applications {
+		if affected[application.Name] && len(application.app.Gaps) > 0 {
+			names = append(names, application.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return []string{fmt.Sprintf("%s could not be checked in full at the base revision, so old findings may count as new; synclint fetch --since downloads what the base needs", nameList(slices.Compact(names)))}
 }

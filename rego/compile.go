@@ -23,7 +23,12 @@ func compileEmbedded() (*ast.Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compile(modules)
+	// These stages only find faults, take a third of the time, and are run by the tests.
+	return compile(newCompiler().WithSkipStages(
+		ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckVoidCalls,
+		ast.StageCheckSafetyRuleHeads, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckUnusedImports,
+		ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageBuildRequiredCapabilities,
+	), modules)
 }
 
 func parse(files []file, withMetadata bool) (map[string]*ast.Module, error) {
@@ -41,8 +46,7 @@ func parse(files []file, withMetadata bool) (map[string]*ast.Module, error) {
 
 func newCompiler() *ast.Compiler { return ast.NewCompiler().WithCapabilities(capabilities()) }
 
-func compile(modules map[string]*ast.Module) (*ast.Compiler, error) {
-	compiler := newCompiler()
+func compile(compiler *ast.Compiler, modules map[string]*ast.Module) (*ast.Compiler, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, located(compiler.Errors, "policies")
 	}

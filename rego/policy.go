@@ -83,7 +83,7 @@ func userPolicies(files []file, limits limits) ([]*policy, error) {
 		if err != nil {
 			return err
 		}
-		compiler, err := compile(modules)
+		compiler, err := compile(newCompiler(), modules)
 		if err != nil {
 			return err
 		}

@@ -68,9 +68,11 @@ From 3.0 the status of every kind is ignored by default; before, that of CRDs.
 			fitsSomewhere[e.selector()] = fitsSomewhere[e.selector()] || len(e.matches) > 0
 		}
 		drift := map[*lint.Object][]lint.Drift{}
+		told := map[*lint.Application]bool{}
 		for _, d := range pass.Drift() {
 			drift[d.Object] = append(drift[d.Object], d)
-			if d.Ignored && d.Respect && !d.Object.Application.HasSyncOption(respectOption) {
+			if application := d.Object.Application; d.Ignored && d.Respect && !told[application] && !application.HasSyncOption(respectOption) {
+				told[application] = true
 				pass.Report(unrespected(d))
 			}
 		}

@@ -70,9 +70,13 @@ All. From 3.1 the option also works in the Application's ´syncOptions´; before
 		}
 		for _, group := range groupInOrder(unserved, func(d lint.Dependency) *lint.Application { return d.Consumer }) {
 			var reports []lint.Report
+			// One manifest may be rendered into several namespaces.
+			seen := map[lint.Location]bool{}
 			for _, d := range group {
 				for _, object := range d.Objects {
-					reports = append(reports, skipDryRunOnResource(d, object))
+					if at := object.Location(d.Field); !seen[at] {
+						seen[at], reports = true, append(reports, skipDryRunOnResource(d, object))
+					}
 				}
 			}
 			application := group[0].Consumer

@@ -82,11 +82,35 @@ All. A sync without a ´retry´ block is retried five times, over about two and 
 		for _, group := range groupInOrder(reversed, func(d lint.Dependency) [2]*lint.Object { return [2]*lint.Object{d.Then, d.Provider.Manifest} }) {
 			pass.Report(reversedReport(group, limits))
 		}
-		for _, group := range groupInOrder(racing, func(d lint.Dependency) *lint.Application { return d.Provider }) {
+		for _, group := range raceGroups(racing) {
 			pass.Report(raceReport(group, limits))
 		}
 		return nil
 	},
+}
+
+// raceGroups returns the races by provider. An Application that reaches into the namespaces of many others is one cause,
+// and gets one group.
+func raceGroups(racing []lint.Dependency) [][]lint.Dependency {
+	var groups [][]lint.Dependency
+	var forNamespaces []lint.Dependency
+	provider := func(d lint.Dependency) *lint.Application { return d.Provider }
+	for _, group := range groupInOrder(racing, provider) {
+		if slices.ContainsFunc(group, func(d lint.Dependency) bool { return d.Need != lint.NeedsNamespace }) {
+			groups = append(groups, group)
+		} else {
+			forNamespaces = append(forNamespaces, group...)
+		}
+	}
+	var rest []lint.Dependency
+	for _, group := range groupInOrder(forNamespaces, func(d lint.Dependency) *lint.Application { return d.Consumer }) {
+		if len(groupInOrder(group, provider)) > 1 {
+			groups = append(groups, group)
+		} else {
+			rest = append(rest, group...)
+		}
+	}
+	return append(groups, groupInOrder(rest, provider)...)
 }
 
 // amplePauses is how long retries must go on to outlast any provider that starts at all. ampleRetryYAML gets there.
@@ -122,31 +146,31 @@ func hasWaves(d lint.Dependency) bool {
 
 // reorder returns the objects to move, and their new wave, that order a provider's dependencies and upset no other.
 func (l waveLimits) reorder(group []lint.Dependency) (objects []*lint.Object, wave int) {
-	first, earliest := group[0].First, math.MaxInt
+	first, earliest, latest := group[0].First, math.MaxInt, math.MinInt
+	canLower := group[0].Provider != group[0].Consumer
 	for _, d := range group {
-		if !hasWaves(d) || d.First != first || !d.Steerable && d.Order != lint.Reversed {
+		if !hasWaves(d) || !d.Steerable && d.Order != lint.Reversed {
 			return nil, 0
 		}
-		earliest = min(earliest, d.Then.Wave)
+		earliest, latest, canLower = min(earliest, d.Then.Wave), max(latest, d.First.Wave), canLower && d.First == first
 	}
-	if after, limited := l.after[first]; (!limited || after < earliest-1) && group[0].Provider != group[0].Consumer {
+	if after, limited := l.after[first]; canLower && (!limited || after < earliest-1) {
 		return []*lint.Object{first}, earliest - 1
 	}
 	for _, users := range groupInOrder(group, func(d lint.Dependency) *lint.Object { return d.Then }) {
 		then := users[0].Then
-		if before, limited := l.before[then]; limited && before <= first.Wave+1 {
+		if before, limited := l.before[then]; limited && before <= latest+1 {
 			return nil, 0
 		}
 		if objects = append(objects, then); then.Application == users[0].Consumer {
 			objects = append(objects, users[0].Objects[1:]...)
 		}
 	}
-	return objects, first.Wave + 1
+	return objects, latest + 1
 }
 
 // dependencyReport fills in what the reports of a provider's dependencies have in common, and returns what they need.
 func dependencyReport(group []lint.Dependency, limits waveLimits) (report lint.Report, needs string) {
-	var names []string
 	consumers := map[*lint.Application]bool{}
 	source := group[0].Source
 	source.Message = "this provides " + group[0].String()
@@ -156,16 +180,49 @@ func dependencyReport(group []lint.Dependency, limits waveLimits) (report lint.R
 			consumers[d.Consumer], report.Applications = true, append(report.Applications, d.Consumer)
 			report.Related = append(report.Related, lint.Place{Object: d.Objects[0], Field: d.Field, Message: d.Consumer.Name + " needs " + d.String()})
 		}
-		// A kind's webhook goes without saying beside the kind.
-		if name := d.String(); d.Need != lint.NeedsWebhook || group[0].Need == lint.NeedsWebhook {
-			names = append(names, name)
-		}
 	}
 	// Providers may share a line of a template. The API group or namespace tells them apart, on any cluster.
 	report.Cause, _, _ = strings.Cut(group[0].Name, "/")
 	report.Unsafe = true
 	report.Remedy, report.Edits = orderingRemedy(group, report.Applications, limits)
-	return report, someOf(names)
+	return report, needsOf(group)
+}
+
+// needsOf returns such as "the CRD for Certificate and Issuer, and namespace web".
+func needsOf(group []lint.Dependency) string {
+	names := map[lint.Need][]string{}
+	for _, d := range group {
+		names[d.Need] = append(names[d.Need], d.Name[strings.LastIndexByte(d.Name, '/')+1:])
+	}
+	var parts []string
+	if kinds := names[lint.NeedsKind]; kinds != nil {
+		parts = append(parts, "the CRD for "+someOf(kinds))
+	} else if checked := names[lint.NeedsWebhook]; checked != nil {
+		parts = append(parts, "the admission webhook for "+someOf(checked))
+	}
+	if namespaces := names[lint.NeedsNamespace]; namespaces != nil {
+		parts = append(parts, "namespace "+someOf(namespaces))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// whyNoWave says why no wave is offered for a race.
+func whyNoWave(group []lint.Dependency) string {
+	for _, d := range group {
+		switch {
+		case d.Order == lint.Unawaited:
+			return "nothing waits for the waves (see ineffective-sync-wave)"
+		case d.Then == nil:
+			return "they have no parent whose waves could order them"
+		case d.Then.Application.IsSet:
+			return "only RollingSync can order the Applications of one ApplicationSet"
+		case d.First == nil:
+			return "the provider is not rendered, so it has no wave"
+		case !d.Steerable:
+			return "waves do not reach through an ApplicationSet"
+		}
+	}
+	return "another wave would upset what else depends on them"
 }
 
 func orderingRemedy(group []lint.Dependency, consumers []*lint.Application, limits waveLimits) (remedy string, edits []lint.Edit) {
@@ -196,7 +253,7 @@ func orderingRemedy(group []lint.Dependency, consumers []*lint.Application, limi
 	}
 	switch {
 	case d.Order != lint.Reversed:
-		return "as waves will not order these, let " + someOf(names) + " retry for half an hour:" + ampleRetryYAML, nil
+		return whyNoWave(group) + "; let " + someOf(names) + " retry for half an hour:" + ampleRetryYAML, nil
 	case d.Then.Application.IsSet:
 		return "put " + d.First.Name + " in an earlier RollingSync step than " + d.Then.Name, nil
 	}
@@ -235,13 +292,22 @@ func raceReport(group []lint.Dependency, limits waveLimits) lint.Report {
 	if d.Provider == d.Consumer {
 		report.Object, report.At, report.Label = d.Objects[0], waveOf(d.Objects[0], ""), "may come too soon"
 	}
-	report.Message = fmt.Sprintf("on a new cluster {apps} may sync before %s has provided %s", strings.TrimPrefix(sourceName(d), "Application "), needs)
+	var providers []string
+	for _, each := range group {
+		providers = append(providers, strings.TrimPrefix(sourceName(each), "Application "))
+		if each.Provider != d.Provider {
+			report.Object, report.At, report.Label, report.Cause = d.Consumer.Manifest, waveOf(d.Consumer.Manifest, ""), "may come too soon", "namespaces"
+		}
+	}
+	report.Message = fmt.Sprintf("on a new cluster {apps} may sync before %s can provide %s", someOf(providers), needs)
 	if shortest == 0 {
-		report.Message += ", and a sync without retries then stays failed"
+		report.Message += "; without retries that sync stays failed"
 	} else {
 		report.Effect = lint.NoEffect
-		report.Message += fmt.Sprintf(", and then fail unless a retry within %s gets through", shortest)
+		report.Message += fmt.Sprintf("; retries give up after %s", shortest)
 	}
-	qualify(&report, d.Doubt)
+	if !slices.ContainsFunc(group, func(d lint.Dependency) bool { return d.Doubt == "" }) {
+		qualify(&report, d.Doubt)
+	}
 	return report
 }

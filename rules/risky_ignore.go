@@ -104,7 +104,12 @@ func (e *ignoreEntry) tooWide(part, pointer string) (lint.Report, bool) {
 		if isNamed {
 			subject = e.Name
 		}
-		return e.report(part, fmt.Sprintf("hides all of %s of %s, so edits there will not start a sync", dotted(pointer), subject), remedy), true
+		report := e.report(part, fmt.Sprintf("hides all of %s of %s, so edits there will not start a sync", dotted(pointer), subject), remedy)
+		// One object by name is a choice, and few edit a vendor's webhooks.
+		if isNamed && pointer != "/spec" || pointer == "/webhooks" {
+			report.Severity = lint.Note
+		}
+		return report, true
 	case slices.Contains(wholeData, pointer) && !isNamed && len(e.matches) > 1:
 		return e.report(part, fmt.Sprintf("hides all of %s of every %s, so edits there will not start a sync", dotted(pointer), e.Kind), remedy), true
 	}

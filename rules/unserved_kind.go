@@ -53,13 +53,13 @@ From 3.0 the shipped ´argocd-cm´ excludes Endpoints and EndpointSlices.
 			application      *lint.Application
 			apiVersion, kind string
 		}
-		served := map[kind]bool{}
+		served, excludedKinds := map[kind]bool{}, map[string][]*lint.Object{}
 		for _, application := range pass.Applications() {
 			for _, object := range application.Objects {
 				apiVersion, _ := object.Body["apiVersion"].(string)
 				key := kind{application, apiVersion, object.Kind}
 				if object.IsExcluded() {
-					pass.Report(excluded(object))
+					excludedKinds[object.Kind] = append(excludedKinds[object.Kind], object)
 				} else if object.IsApplied() && !served[key] {
 					report, isUnserved := unserved(object, apiVersion)
 					if served[key] = !isUnserved; isUnserved {
@@ -68,6 +68,9 @@ From 3.0 the shipped ´argocd-cm´ excludes Endpoints and EndpointSlices.
 				}
 			}
 			clear(served)
+		}
+		for _, objects := range excludedKinds {
+			pass.Report(excluded(objects))
 		}
 		return nil
 	},
@@ -100,10 +103,18 @@ func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
 	return report, why != ""
 }
 
-func excluded(object *lint.Object) lint.Report {
-	return lint.Report{
-		Object: object, At: lint.Place{Field: "/kind"}, Severity: lint.Warning, Effect: lint.NoEffect, Cause: "excluded", Label: "excluded",
-		Message: fmt.Sprintf("{apps} will never apply %s: Argo CD's resource exclusions cover that kind", object),
-		Remedy:  "delete it, or set resource.exclusions in argocd-cm to a list without that kind",
+// excluded reports all objects of a kind together, as one setting is the cause.
+func excluded(objects []*lint.Object) lint.Report {
+	report := lint.Report{
+		Object: objects[0], At: lint.Place{Field: "/kind"}, Severity: lint.Warning, Effect: lint.NoEffect, Cause: "excluded", Label: "excluded",
+		Message: fmt.Sprintf("{apps} will never apply any %s: Argo CD's resource exclusions cover that kind", objects[0].Kind),
+		Remedy:  "set resource.exclusions in argocd-cm to a list without that kind, or delete them",
 	}
+	for i, object := range objects {
+		if i == 0 || object.Application != objects[i-1].Application {
+			report.Applications = append(report.Applications, object.Application)
+			report.Related = append(report.Related, lint.Place{Object: object, Field: "/kind", Message: object.String()})
+		}
+	}
+	return report
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,8 +13,10 @@ import (
 type checkOptions struct {
 	target
 	outputs
-	failOn    string
-	unreached bool
+	fixing
+	failOn, since           string
+	baseline, writeBaseline string
+	unreached               bool
 }
 
 var thresholds = []string{"error", "warning", "note", "never"}
@@ -27,7 +30,11 @@ func newCheckCommand() *cobra.Command {
 	}
 	options.target.addFlags(command)
 	options.outputs.addFlags(command)
+	options.fixing.addFlags(command)
 	flags := command.Flags()
+	flags.StringVar(&options.since, "since", "", "report only what is new since the merge base with `REV`")
+	flags.StringVar(&options.baseline, "baseline", "", "leave out the findings that `FILE` lists (default: baseline in the configuration)")
+	flags.StringVar(&options.writeBaseline, "write-baseline", "", "record every finding in `FILE`, for --baseline")
 	flags.StringVar(&options.failOn, "fail-on", "error", "exit with 1 from this `SEVERITY` up: error, warning, note or never")
 	flags.BoolVar(&options.unreached, "unreached", false, "also check the manifests that no Application renders")
 	offer(command, "fail-on", thresholds)
@@ -43,6 +50,12 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 	if !slices.Contains(thresholds, o.failOn) {
 		return fmt.Errorf("--fail-on must be error, warning, note or never, not %q", o.failOn)
 	}
+	if o.writeBaseline != "" && o.since+o.fix != "" {
+		return errors.New("--write-baseline records every finding as it stands, so it takes neither --since nor --fix")
+	}
+	if err := o.fixing.validate(o.formats, args); err != nil {
+		return err
+	}
 	if err := o.outputs.validate(); err != nil {
 		return err
 	}
@@ -50,20 +63,39 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.Unreached = o.unreached
+	config.Unreached, config.Since = o.unreached, o.since
+	if command.Flags().Changed("baseline") {
+		config.Baseline = o.baseline
+	}
 	rules, err := allRules(config)
 	if err != nil {
 		return err
 	}
-	result, err := lint.Run(command.Context(), config, rules)
-	if done(); err != nil {
-		return err
+	result, err := o.lint(command, config, rules, done)
+	if err == nil && !o.dryRun {
+		err = o.write(command.OutOrStdout(), config, result)
 	}
-	if err := o.write(command.OutOrStdout(), config, result); err != nil {
+	if err != nil {
 		return err
 	}
 	if o.failOn != "never" && result.Fails(lint.Severity(o.failOn)) {
 		return errFindings
 	}
 	return nil
+}
+
+// lint checks, and fixes or records the findings if asked to. It calls done when the rendering is over.
+func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules []*lint.Rule, done func()) (*lint.Result, error) {
+	defer done()
+	if o.writeBaseline != "" {
+		return lint.WriteBaseline(command.Context(), config, rules, o.writeBaseline)
+	}
+	if o.fix == "" {
+		return lint.Run(command.Context(), config, rules)
+	}
+	fixes, err := lint.Fix(command.Context(), config, rules, lint.FixKind(o.fix))
+	if done(); err != nil {
+		return nil, err
+	}
+	return o.carryOut(command.OutOrStdout(), command.ErrOrStderr(), fixes)
 }

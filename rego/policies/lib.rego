@@ -20,17 +20,24 @@ subjects := input.application.objects if {
 	input.application.manifest
 } else := input.application.objects
 
-# Each annotation and label that may be meant for Argo CD. This is the one pass over all objects, so it must stay cheap.
-marks := [{"object": subject, "block": block, "key": key, "value": value} |
+# Each annotation and label that may be meant for Argo CD. These two pass over all objects, so they must stay cheap.
+marks := array.concat(annotations, labels)
+
+annotations := [{"object": subject, "block": "annotations", "key": key, "value": value} |
 	some subject in subjects
-	some block in ["annotations", "labels"]
-	some key, value in subject.body.metadata[block]
+	some key, value in subject.body.metadata.annotations
 	is_string(key)
 	strings.any_prefix_match(key, ["argo", "Argo", "helm.sh/hook"])
 	is_string(value)
 ]
 
-annotations := [mark | some mark in marks; mark.block == "annotations"]
+labels := [{"object": subject, "block": "labels", "key": key, "value": value} |
+	some subject in subjects
+	subject.body.metadata.labels
+	some key in steering_keys
+	value := subject.body.metadata.labels[key]
+	is_string(value)
+]
 
 field(mark) := ["metadata", mark.block, mark.key]
 

@@ -197,7 +197,8 @@ func (a *admission) list(items []any, shape *schema.Schema) ([]any, bool) {
 	}
 	stored, changed := items, false
 	var seen map[string]bool
-	if shape.ListType == schema.ListMap && len(items) > 1 {
+	// Server-side apply does not look into most of a CRD's schema.
+	if shape.ListType == schema.ListMap && len(items) > 1 && !slices.Contains(a.keys, "openAPIV3Schema") {
 		seen = make(map[string]bool, len(items))
 	}
 	for i, item := range items {

@@ -96,13 +96,13 @@ func (d *discovery) addSettings(fleet *Fleet) {
 	everywhere := renderedSettings(fleet.Apps)
 	var shared *Installation
 	for _, installation := range fleet.Installations {
-		own := renderedSettings(installation.Apps)
+		own := installation.relevant(renderedSettings(installation.Apps))
 		installation.ownsArgoCD = slices.ContainsFunc(own, func(found held) bool { return slices.Contains(found.ConfigMaps, argocd.MainConfigMap) })
 		if len(own) == 0 && installation.configured == nil && shared != nil {
 			installation.Settings, installation.Holders = shared.Settings, shared.Holders
 			continue
 		}
-		installation.Settings, installation.Holders = d.settingsFrom(installation.configured, own, everywhere, d.looseSettings)
+		installation.Settings, installation.Holders = d.settingsFrom(installation.configured, own, installation.relevant(everywhere), installation.relevant(d.looseSettings))
 		if len(own) == 0 && installation.configured == nil {
 			shared = installation
 		}
@@ -158,6 +158,8 @@ func (d *discovery) addNeeds(fleet *Fleet) {
 				}
 				if !settings.Seen[argocd.MainConfigMap] {
 					problem.Doubt = "unless argocd-cm, which is not in the repository, has that build option"
+				} else if options == "" {
+					problem.Doubt = "unless build options are set outside the repository"
 				}
 				app.Faults = append(app.Faults, Fault{Problem: problem, Object: app.Manifest, Apps: []*App{app}})
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -41,6 +42,9 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 	if slices.ContainsFunc(fleet.Apps, func(app *App) bool { return app.selector != "" }) {
 		assume("no cluster is known, so cluster generators get a stand-in, for which nothing is an error; clusters lists the real ones")
 	}
+	if len(d.testFolders) > 0 {
+		assume("%s is taken for test data, and not searched for roots; roots lists those that are real", strings.Join(manifest.SortedKeys(d.testFolders), ", "))
+	}
 	var unreadable []string
 	for _, t := range roots {
 		if t.tier == bootstrap && t.guess != "" && len(t.apps) > 0 {
@@ -52,10 +56,11 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 		}
 		for _, problem := range t.skipped.Problems {
 			if t.tier == configured || t.isDir {
-				fleet.Unread = append(fleet.Unread, Unread{t.claim, output.Gap{
-					Kind: output.ErrorGap, Reason: problem.Message,
-					Remedy: fmt.Sprintf("correct that, or add to .synclint.yaml: roots: [{path: %s, valueFiles: [FILE]}] or exclude: [%s]", t.root.Path, t.root.Path),
-				}})
+				remedy := fmt.Sprintf("correct that, or add to .synclint.yaml: exclude: [%s]", t.root.Path)
+				if t.skipped.Tool == output.Helm {
+					remedy += fmt.Sprintf(" or roots: [{path: %s, valueFiles: [FILE]}]", t.root.Path)
+				}
+				fleet.Unread = append(fleet.Unread, Unread{t.claim, output.Gap{Kind: output.ErrorGap, Reason: problem.Message, Remedy: remedy}})
 			} else {
 				unreadable = append(unreadable, fmt.Sprintf("%s:%d", t.claim, problem.Line))
 			}

@@ -38,12 +38,13 @@ type discovery struct {
 	seeds           []*seed
 	looseSettings   []held
 	unreadableKeys  map[string]string
+	testFolders     map[string]bool
 	known           knowledge
 }
 
 // Discover finds and renders everything. It fails only if it is cancelled or the configuration does not fit.
 func Discover(ctx context.Context, input Input) (_ *Fleet, err error) {
-	d := &discovery{Input: input, ctx: ctx, unreadableKeys: map[string]string{}, known: knowledge{groups: map[string]bool{}}}
+	d := &discovery{Input: input, ctx: ctx, unreadableKeys: map[string]string{}, testFolders: map[string]bool{}, known: knowledge{groups: map[string]bool{}}}
 	d.scan()
 	d.findEmptySubmodules()
 	for _, file := range d.files {

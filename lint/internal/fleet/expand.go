@@ -64,6 +64,8 @@ func (d *discovery) remote(app *App, s argocd.Source) source.Remote {
 	switch {
 	case isOwn && (d.Workspace.IsLinted(remote.Version) || unfilled(remote.Version) != ""):
 		return source.Remote{}
+	case app.selector != "" && !s.Renders() && strings.Contains(remote.URL, appset.StandInValue):
+		return source.Remote{}
 	case d.known.aliases.Covers(remote):
 		app.Guess = cmp.Or(app.Guess, source.WithoutCredentials(remote.URL)+" is taken to be this repository")
 		return source.Remote{}
@@ -108,6 +110,15 @@ func (d *discovery) renderSource(app *App, s argocd.Source, refs map[string]sour
 		request.Namespace, request.Project = app.Destination().Namespace, app.Project()
 	}
 	result := d.run(request, t)
+	if atHand, lacks := d.withoutUnseenValues(request); lacks && len(result.Objects) == 0 && len(result.Gaps) > 0 {
+		app.Renders = append(app.Renders, &Render{Result: result, Holder: app.Manifest, Field: s.Field, Source: request.Source})
+		d.takeOutcome(app, result, s.Field, blindSpot)
+		app.StandIn, blindSpot = cmp.Or(app.StandIn, "the values that are at hand"), &result.Gaps[0]
+		result = d.run(atHand, t)
+	}
+	if values := manifest.String(s.Spec, "helm", "values"); unfilled(values) != "" && slices.ContainsFunc(result.Problems, func(p output.Problem) bool { return p.Field == "/helm/values" }) {
+		blindSpot = &output.Gap{Kind: output.VariableGap, Reason: "helm.values has placeholders that are not filled in", Remedy: loose.VariablesRemedy(t.root.Path)}
+	}
 	rendered := &Render{Result: result, Holder: app.Manifest, Field: s.Field, Source: request.Source, Local: request.From.IsLocal()}
 	app.Renders = append(app.Renders, rendered)
 	objects := make([]Object, len(result.Objects))
@@ -116,6 +127,21 @@ func (d *discovery) renderSource(app *App, s argocd.Source, refs map[string]sour
 		app.Objects = append(app.Objects, &objects[i])
 	}
 	d.takeOutcome(app, result, s.Field, blindSpot)
+}
+
+// withoutUnseenValues drops the values files that lie in a repository which is not at hand, if the chart itself is.
+func (d *discovery) withoutUnseenValues(request render.Request) (render.Request, bool) {
+	files := manifest.List(request.Source, "helm", "valueFiles")
+	atHand := slices.DeleteFunc(slices.Clone(files), func(file any) bool {
+		name, _, _ := strings.Cut(manifest.Text(file), "/")
+		remote := request.Refs[strings.TrimPrefix(name, "$")]
+		return strings.HasPrefix(name, "$") && !remote.IsLocal() && !d.Workspace.Has(remote)
+	})
+	if len(atHand) == len(files) || !request.From.IsLocal() && !d.Workspace.Has(request.From) {
+		return request, false
+	}
+	request.Source = manifest.Set(request.Source, "/helm/valueFiles", atHand)
+	return request, true
 }
 
 // dependsOnApplication reports whether a render could differ between two Applications with the same source. If not,

@@ -59,6 +59,8 @@ func (d *discovery) findSeeds() ([]*seed, error) {
 	for _, file := range d.files {
 		switch {
 		case !file.hasApps:
+		case testFolderOf(file.path) != "":
+			d.testFolders[testFolderOf(file.path)] = true
 		case file.chart != "":
 			add(&seed{tier: bootstrap, claim: path.Join(file.chart, "Chart.yaml"), root: config.Root{Path: file.chart}, isDir: true})
 		case file.isKustomization:
@@ -74,6 +76,16 @@ func (d *discovery) findSeeds() ([]*seed, error) {
 		add(&seed{tier: bootstrap, claim: graph.files[dir], root: config.Root{Path: dir}, isDir: true})
 	}
 	return seeds, nil
+}
+
+// testFolderOf returns the folder of test data that holds a file, or "". A folder named test may be an environment.
+func testFolderOf(name string) (folder string) {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "tests"}, path.Base(dir)) {
+			folder = dir
+		}
+	}
+	return folder
 }
 
 func (d *discovery) configuredSeeds() ([]*seed, error) {
@@ -143,10 +155,8 @@ func (d *discovery) open(s *seed) []*tree {
 		return []*tree{t}
 	}
 	s.guess = fmt.Sprintf("chart %s is rendered with its default values", s.root.Path)
-	if t.guess = s.guess; slices.ContainsFunc(t.documents, isApp) {
-		return []*tree{t}
-	}
-	// A chart that gives nothing by default is meant for one of the values files beside it.
+	t.guess = s.guess
+	// A chart with more values files beside it is meant for one of those.
 	var variants []*tree
 	for _, entry := range d.Workspace.Local.List(s.root.Path) {
 		if strings.HasPrefix(entry.Name, "values") && entry.Name != "values.yaml" && isYAML(entry.Name) && path.Ext(entry.Name) != ".json" {

@@ -13,7 +13,8 @@ import (
 func (d *discovery) generate(set *App, t *tree) {
 	request := appset.Request{
 		Set: set.Object, ArgoCD: d.versionFor(t), Clusters: d.clustersFor(t), Aliases: d.known.aliases, Parameters: map[string][]manifest.Object{},
-		NewGlobbing: d.known.settings.Value(argocd.ParamsConfigMap, "applicationsetcontroller.enable.new.git.file.globbing") == "true",
+		ClustersInferred: len(d.configuredClusters(t)) == 0 && len(d.known.clusters) > 0,
+		NewGlobbing:      d.known.settings.Value(argocd.ParamsConfigMap, "applicationsetcontroller.enable.new.git.file.globbing") == "true",
 	}
 	for _, generator := range d.Config.Generators {
 		if generator.ApplicationSet == "" || argocd.Glob(generator.ApplicationSet, set.Name()) {

@@ -31,6 +31,9 @@ func settingsIn(object *Object) (held, bool) {
 // readLooseSettings reads the settings and clusters in files, whether or not an Application renders them.
 func (d *discovery) readLooseSettings() {
 	for _, file := range d.files {
+		if testFolderOf(file.path) != "" {
+			continue
+		}
 		if file.version != "" {
 			d.looseSettings = append(d.looseSettings, held{Found: argocd.Found{Version: file.version}})
 		}
@@ -191,4 +194,19 @@ func (d *discovery) controlPlane(t *tree) string {
 		return cmp.Or(t.installation.ArgoCD.Namespace, d.Config.ArgoCD.Namespace)
 	}
 	return d.Config.ArgoCD.Namespace
+}
+
+// relevant leaves out the operator's ArgoCD resources that stand for other instances: an instance runs the Applications
+// in its own namespace.
+func (i *Installation) relevant(all []held) []held {
+	return slices.DeleteFunc(slices.Clone(all), func(found held) bool {
+		if found.holder == nil || found.holder.Body.Kind() != "ArgoCD" {
+			return false
+		}
+		namespace, owner := found.holder.Body.Namespace(), found.holder.Owner
+		if owner != nil && owner.Cluster.Key != owner.Host.Key {
+			return true
+		}
+		return namespace != "" && i.Apps[0].Object.Namespace() != "" && namespace != i.Apps[0].Namespace
+	})
 }

@@ -2,6 +2,7 @@
 package locate
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -90,7 +91,7 @@ func (l *Locator) Start(object *fleet.Object) Spot {
 // Field returns the spot of a field, or of the nearest thing to it that is written down.
 func (l *Locator) Field(object *fleet.Object, pointer string) Spot {
 	spot := l.field(object, pointer)
-	spot.Secret = spot.Secret || object.Body.GroupKind() == manifest.Secret && (manifest.Within(pointer, "/data") || manifest.Within(pointer, "/stringData")) && spot.Sketch == nil
+	spot.Secret = spot.Secret || object.Body.GroupKind() == manifest.Secret && (manifest.Within(pointer, "/data") || manifest.Within(pointer, "/stringData")) && spot.Sketch == nil && (!spot.Indirect || strings.HasSuffix(spot.Pointer, "/value"))
 	return spot
 }
 

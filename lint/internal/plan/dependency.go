@@ -122,7 +122,7 @@ func (at *market) matching(d *demand, need Need) []*offer {
 }
 
 func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
-	if need == Namespace && hasNamespace(d.app, d.namespace) || need == Kind && (hasKind(d.app, d.kind) || m.given[d.kind]) {
+	if need == Namespace && hasNamespace(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.given[d.kind]) {
 		return Dependency{}, false
 	}
 	offers := m.byScope[m.scopeOf(d.app)].matching(d, need)
@@ -198,12 +198,15 @@ func (m *markets) rescue(d *demand, need Need) string {
 			return "unless " + o.app.Name() + ", from another root, is synced first"
 		}
 	}
-	for _, app := range cluster.opaque {
-		if m.scopeOf(app) != own && !mayShare(app, d.app) {
-			continue
+	mayComeFirst := func(app *fleet.App) bool {
+		if m.scopeOf(app) != own {
+			return mayShare(app, d.app)
 		}
-		if m.scopeOf(app) != own || app == d.app || m.judge(d, &offer{need: need, app: app, at: mainMoment}).order < Reversed {
-			return "unless " + app.Name() + ", which could not be rendered in full, brings it first"
+		return m.judge(d, &offer{need: need, app: app, at: mainMoment}).order < Reversed
+	}
+	for _, opaque := range [][]*fleet.App{m.byScope[own].opaque, cluster.opaque} {
+		if i := slices.IndexFunc(opaque, mayComeFirst); i >= 0 {
+			return "unless an Application that could not be rendered in full, such as " + opaque[i].Name() + ", brings it first"
 		}
 	}
 	return ""

@@ -9,17 +9,12 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// hasKind reports whether an Application's cluster serves a kind before Argo CD has synced anything.
-func hasKind(app *fleet.App, kind manifest.GroupKind) bool {
-	switch {
-	case builtin.IsGroup(kind.Group):
-		return true
-	case app.Cluster.Key != app.Host.Key:
-		return false
-	}
-	// Argo CD runs here, which takes its own kinds and a network.
-	return kind == manifest.Application || kind == manifest.ApplicationSet || kind == manifest.AppProject ||
-		kind == manifest.GroupKind{Group: "argoproj.io", Kind: "ArgoCD"} || kind.Group == "cilium.io"
+// hasKind reports whether a cluster may be taken to serve a kind before Argo CD has synced anything. Any destination
+// may be the cluster that Argo CD runs in, which has Argo CD's own kinds and a network.
+func hasKind(kind manifest.GroupKind) bool {
+	return builtin.IsGroup(kind.Group) || kind.Group == "cilium.io" ||
+		kind == manifest.Application || kind == manifest.ApplicationSet || kind == manifest.AppProject ||
+		kind == manifest.GroupKind{Group: "argoproj.io", Kind: "ArgoCD"}
 }
 
 // openShiftGroups holds the groups outside openshift.io that OpenShift serves.
@@ -43,5 +38,5 @@ func hasNamespace(app *fleet.App, name string) bool {
 	if slices.Contains([]string{"", "default", "kube-system", "kube-public", "kube-node-lease"}, name) || strings.HasPrefix(name, "openshift") {
 		return true
 	}
-	return app.Cluster.Key == app.Host.Key && (name == app.Namespace || name == app.Installation.Settings.Namespace)
+	return name == app.Namespace || name == app.Installation.Settings.Namespace
 }

@@ -23,24 +23,53 @@ func Plan(w io.Writer, applications []*lint.Application, dependencies []lint.Dep
 	if len(applications) == 0 {
 		fmt.Fprintln(out, "No Application was found.")
 	}
+	rolled := rolledOut(applications)
 	for i, application := range applications {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
 		slices.Sort(needs[application])
-		for _, line := range slices.Concat([]string{planHeading(application)}, slices.Compact(needs[application]), stepLines(application)) {
+		for _, line := range slices.Concat([]string{planHeading(application, rolled)}, slices.Compact(needs[application]), stepLines(application)) {
 			fmt.Fprintln(out, report.Printable(line))
 		}
 	}
 	return out.Flush()
 }
 
-func planHeading(application *lint.Application) string {
+// rolledOut says, for each Application below a RollingSync, whether a step selects it. That then decides whether it is
+// synced unasked.
+func rolledOut(applications []*lint.Application) map[*lint.Object]bool {
+	rolled, seen := map[*lint.Object]bool{}, map[*lint.Application]bool{nil: true}
+	for _, application := range applications {
+		set := application.Manifest.Application
+		if seen[set] {
+			continue
+		}
+		if seen[set] = true; !rollsOut(set) {
+			continue
+		}
+		for _, object := range set.Objects {
+			rolled[object] = false
+		}
+		for _, step := range set.Steps() {
+			for _, object := range step.Objects {
+				rolled[object] = true
+			}
+		}
+	}
+	return rolled
+}
+
+func planHeading(application *lint.Application, rolled map[*lint.Object]bool) string {
+	isAutomated, isRolled := rolled[application.Manifest]
+	if !isRolled {
+		isAutomated = application.Automated()
+	}
 	how := "synced by hand"
 	switch count, pauses := application.Retries(); {
 	case application.IsSet:
 		how = "ApplicationSet"
-	case !application.Automated() && !slices.ContainsFunc(application.Parents, rollsOut):
+	case !isAutomated:
 	case count < 0:
 		how = "automated, retries without limit"
 	case count == 0:
@@ -89,9 +118,21 @@ func stepLines(application *lint.Application) []string {
 		lines = append(lines, "  "+rest)
 	}
 	for _, object := range left {
-		lines = append(lines, "    "+object.String())
+		lines = append(lines, "    "+object.String()+whyLeftOut(object))
 	}
 	return lines
+}
+
+func whyLeftOut(object *lint.Object) string {
+	switch {
+	case object.IsApplied():
+		return ""
+	case object.IsSuperseded():
+		return " (repeated later)"
+	case len(object.Phases()) == 0:
+		return " (a hook of no phase)"
+	}
+	return " (excluded by Argo CD's settings)"
 }
 
 func role(object *lint.Object, isAwaited bool) string {

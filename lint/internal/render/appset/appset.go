@@ -21,6 +21,8 @@ type Request struct {
 	Set      manifest.Object
 	ArgoCD   argocd.Version
 	Clusters []Cluster
+	// ClustersInferred is set if Clusters comes from Secrets in the repository, and so may lack some.
+	ClustersInferred bool
 	// Aliases says what else is taken to be the linted tree.
 	Aliases source.Aliases
 	// Parameters holds stand-in output for generators that need a live system, by generator.

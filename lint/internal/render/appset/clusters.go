@@ -30,20 +30,28 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 	found := slices.DeleteFunc(slices.Clone(g.Clusters), func(c Cluster) bool { return !selects(selector, c.Labels) })
 	hasLocal := slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Server == argocd.InCluster })
 	used := usedMetadata(g.Set)
-	standIn := ""
-	switch {
-	case len(g.Clusters) == 0 && (!selectsAll || len(used) > 0):
-		standIn = "a stand-in cluster"
-		if !selectsAll {
-			standIn += " for the selector " + manifest.Inline(selector)
-		}
-		found = standInClusters(selector, used, named)
-	case selectsAll && !hasLocal:
+	needsStandIn := len(found) == 0 && (len(g.Clusters) == 0 || g.ClustersInferred) && (!selectsAll || len(used) > 0)
+	if selectsAll && !hasLocal && !needsStandIn {
 		found = append(found, Cluster{Name: argocd.InClusterName, Server: argocd.InCluster})
 	}
+	known, madeUp := len(found), "a stand-in cluster"
+	if !selectsAll {
+		madeUp += " for the selector " + manifest.Inline(selector)
+	}
+	for _, cluster := range standInClusters(selector, used, named) {
+		// A cluster that an override names is there, though its Secret is not in the repository.
+		isNamed := g.ClustersInferred && cluster.Name != StandInValue && !slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Name == cluster.Name })
+		if needsStandIn || isNamed {
+			found = append(found, cluster)
+		}
+	}
+	standIn := ""
 	var rows []row
 	var flat []any
-	for _, cluster := range found {
+	for i, cluster := range found {
+		if i >= known {
+			standIn = madeUp
+		}
 		parameters := manifest.Map{"name": cluster.Name, "nameNormalized": normalize(cluster.Name), "server": cluster.Server, "project": cluster.Project}
 		for key, entries := range map[string]map[string]string{"labels": cluster.Labels, "annotations": cluster.Annotations} {
 			if len(entries) > 0 {

@@ -192,7 +192,7 @@ func (r *release) copyChart(original *chart.Chart, variant variant, originals ma
 func (r *release) survey(c *chart.Chart, repository string, values manifest.Map, prefix string, originals map[*chart.File]*chart.File) {
 	use := output.Chart{Name: c.Name(), Version: c.Metadata.Version, Repository: source.WithoutCredentials(repository), SkipCRDs: r.SkipCRDs, Prefix: prefix}
 	if declared := declaration(c); declared != nil {
-		use.Name = r.unaliased(c, declared)
+		use.Name, use.Alias = r.unaliased(c, declared), declared.Alias
 	}
 	for _, file := range c.Templates {
 		origin := r.origins[originals[file]]

@@ -50,6 +50,7 @@ func (k *kustomization) inflate(chart types.HelmChart, home string, place output
 	if err != nil {
 		if missing, ok := helm.Describe(source.Chart(chart.Repo, chart.Name, chart.Version)); ok {
 			missing.Missing, missing.SkipCRDs, missing.Values = true, !chart.IncludeCRDs, helm.Plain(values)
+			missing.Release, missing.Namespace = cmp.Or(chart.ReleaseName, chart.NameTemplate, "release-name"), cmp.Or(k.Namespace, chart.Namespace)
 			b.result.Charts = append(b.result.Charts, missing)
 		}
 		return err

@@ -144,6 +144,8 @@ type Chart struct {
 	Values manifest.Object
 	// Prefix points at those values within the Layers.
 	Prefix string
+	// Release and Namespace are set for a missing chart of a kustomization, and Alias for a dependency that has one.
+	Release, Namespace, Alias string
 }
 
 // Need is a kustomize build option and the place that needs it.

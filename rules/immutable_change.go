@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var immutableChange = &lint.Rule{
+	ID:       "immutable-change",
+	Summary:  "Against a base revision: an edit to a field that the API server does not let change.",
+	Severity: lint.Error,
+	Effect:   lint.SyncFails,
+	Doc: doc(`
+## Symptom
+
+After the merge the sync fails with "field is immutable" or "updates to statefulset spec ... are forbidden", and the
+Application stays OutOfSync. The same manifests work on a new cluster.
+
+## Cause
+
+Some fields are fixed when an object is created. With ´--since´, synclint compares each object with the one that the same
+Application renders at the base revision, which it takes to be on the cluster.
+
+| Kind | Fields |
+|---|---|
+| Deployment, DaemonSet, ReplicaSet | ´selector´ |
+| StatefulSet | ´selector´, ´serviceName´, ´podManagementPolicy´, ´volumeClaimTemplates´ |
+| Job | ´template´, ´selector´, ´completions´, ´completionMode´, failure and success policies |
+| Service | ´clusterIP´, ´loadBalancerClass´ |
+| RoleBinding, ClusterRoleBinding | ´roleRef´, unless applied client-side: Argo CD then recreates the binding |
+| Secret, ConfigMap | A Secret's ´type´; the data once ´immutable´ is true |
+| PersistentVolumeClaim | The class, modes, volume, selector and data source; a smaller size |
+| PersistentVolume | ´volumeMode´, and the ´nfs´, ´local´ or ´hostPath´ source, or the CSI driver and handle |
+| StorageClass | ´provisioner´, ´parameters´, ´reclaimPolicy´, ´volumeBindingMode´ |
+| PriorityClass, IngressClass, RuntimeClass, CustomResourceDefinition | ´value´ and ´preemptionPolicy´; ´controller´; ´handler´; ´scope´ |
+
+Spelling out a default, or writing ´1024Mi´ for ´1Gi´, is no change. Nor is anything reported for an object that the sync
+deletes first, or for a field that is ignored with ´RespectIgnoreDifferences=true´. It is a warning where the cluster may
+already hold the new value, or the object may be gone.
+
+## Bad
+
+´´´yaml
+kind: Job
+metadata:
+  name: migrate
+spec:
+  template:
+    spec:
+      containers:
+        - name: migrate
+          image: app:2   # was app:1
+´´´
+
+## Good
+
+´´´yaml
+kind: Job
+metadata:
+  name: migrate
+  annotations:
+    argocd.argoproj.io/sync-options: Replace=true,Force=true
+´´´
+
+## Fix
+
+Undo the edit, or give the object a new name. Where deleting it does no harm, ´Replace=true,Force=true´ on the object
+recreates it, on every sync until you remove the annotation. If you will delete it by hand, suppress the finding.
+
+## Versions
+
+All. From 3.5, and in late patch releases of 3.3 and 3.4, server-side apply no longer recreates a binding for a new ´roleRef´.
+`),
+	Run: func(pass *lint.Pass) error {
+		if pass.Base() == nil {
+			return nil
+		}
+		earlier, now := byDeployment(pass.Base()), byDeployment(pass.Repository)
+		for _, application := range pass.Applications() {
+			before := predecessor(application, earlier[deploymentOf(application)], len(now[deploymentOf(application)]) > 1)
+			if before == nil || application.IsUnreached() {
+				continue
+			}
+			live := map[lint.Resource]*lint.Object{}
+			for _, object := range before.Objects {
+				if object.IsApplied() && object.Text("/metadata/name") != "" {
+					live[object.Resource] = object
+				}
+			}
+			for _, object := range application.Objects {
+				if old := live[object.Resource]; old != nil && object.IsApplied() {
+					reportImmutableChanges(pass, old, object)
+				}
+			}
+		}
+		return nil
+	},
+}
+
+// deployment identifies an Application, and where it deploys, across revisions.
+type deployment struct {
+	application lint.Resource
+	cluster     string
+}
+
+func deploymentOf(application *lint.Application) deployment {
+	return deployment{application.Manifest.Resource, application.Cluster().ID}
+}
+
+func byDeployment(repository *lint.Repository) map[deployment][]*lint.Application {
+	applications := map[deployment][]*lint.Application{}
+	for _, application := range repository.Applications() {
+		applications[deploymentOf(application)] = append(applications[deploymentOf(application)], application)
+	}
+	return applications
+}
+
+// predecessor tells apart the Applications that have one name in separate installations, by the files of their roots.
+func predecessor(application *lint.Application, candidates []*lint.Application, isAmbiguous bool) *lint.Application {
+	rootFile := func(a *lint.Application) string {
+		for seen := map[*lint.Application]bool{}; a.Manifest.Application != nil && !seen[a]; {
+			seen[a], a = true, a.Manifest.Application
+		}
+		return a.Manifest.Location("").Path
+	}
+	if len(candidates) > 1 || isAmbiguous {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(a *lint.Application) bool { return rootFile(a) != rootFile(application) })
+	}
+	if len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
+func reportImmutableChanges(pass *lint.Pass, old, object *lint.Object) {
+	for _, field := range immutableFields[[2]string{object.Group, object.Kind}] {
+		changed := field.changes(old, object)
+		if len(changed) == 0 || isRecreated(old, object) {
+			continue
+		}
+		if object.Application.HasSyncOption("RespectIgnoreDifferences=true") && !object.Hook {
+			changed = slices.DeleteFunc(changed, func(pointer string) bool { return object.IsIgnored(pointer) || old.IsIgnored(pointer) })
+		}
+		if len(changed) == 0 {
+			continue
+		}
+		report := lint.Report{
+			Object: object, Fields: changed, Cause: field.pointer, Label: "the base revision has another value",
+			Message: fmt.Sprintf("{apps} will fail to sync: %s of %s %s", strings.ReplaceAll(field.pointer[1:], "/", "."), object.Resource, cmp.Or(field.verdict, "cannot be changed")),
+			Remedy:  remedyForImmutable(object),
+		}
+		if doubt := doubtAboutImmutable(field.pointer, old, object); doubt != "" {
+			report.Severity = lint.Warning
+			report.Message += " (unless " + doubt + ")"
+		}
+		pass.Report(report)
+	}
+}
+
+const syncOptionsField = "/metadata/annotations/argocd.argoproj.io~1sync-options"
+
+// listedIn returns the items of the comma-separated texts at some pointers.
+func listedIn(object *lint.Object, pointers ...string) (items []string) {
+	for _, pointer := range pointers {
+		items = append(items, strings.Fields(strings.ReplaceAll(object.Text(pointer), ",", " "))...)
+	}
+	return items
+}
+
+// isRecreated reports whether the old object is gone by the time that the new one is created.
+func isRecreated(old, object *lint.Object) bool {
+	has := func(hook *lint.Object, policy, inHelm string) bool {
+		return slices.Contains(listedIn(hook, "/metadata/annotations/argocd.argoproj.io~1hook-delete-policy"), policy) ||
+			slices.Contains(listedIn(hook, "/metadata/annotations/helm.sh~1hook-delete-policy"), inHelm)
+	}
+	hasOtherPolicy := has(object, "HookSucceeded", "hook-succeeded") || has(object, "HookFailed", "hook-failed")
+	deletedBefore := object.Hook && (has(object, "BeforeHookCreation", "before-hook-creation") || !hasOtherPolicy)
+	deletedAfter := old.Hook && has(old, "HookSucceeded", "hook-succeeded")
+	// Argo CD reads these options from the live object too. kubectl forces an apply by deleting, but only client-side.
+	options := slices.Concat(listedIn(object, syncOptionsField), listedIn(old, syncOptionsField))
+	isForced := slices.Contains(options, "Force=true") && (object.ApplyMode() != lint.ServerSideApply || slices.Contains(options, "Replace=true"))
+	return deletedBefore || deletedAfter || isForced
+}
+
+func doubtAboutImmutable(pointer string, old, object *lint.Object) string {
+	switch {
+	case old.Text("/spec/ttlSecondsAfterFinished") != "":
+		return "its TTL has already deleted the Job"
+	case old.Kind == "Job" && old.Text("/spec/suspend") == "true":
+		return "the Job is still suspended, and Kubernetes allows this edit then"
+	case old.Hook && !slices.ContainsFunc(old.Phases(), func(phase string) bool { return strings.HasSuffix(phase, "Sync") }):
+		return "the hook has never run"
+	case pointer == "/roleRef" && !object.Application.ArgoCD().AtLeast(3, 5):
+		return "Argo CD is an early patch release, which recreates the binding"
+	case slices.Contains(assignedFields, pointer) && stored(old, pointer) == nil && object.Text(pointer) != "None":
+		return "the cluster has already given it this value"
+	}
+	return ""
+}
+
+func remedyForImmutable(object *lint.Object) string {
+	switch object.Kind {
+	case "PersistentVolumeClaim", "PersistentVolume":
+		return "undo the edit, or make a new one under another name and copy the data"
+	case "CustomResourceDefinition":
+		return "undo the edit: deleting the definition would delete every resource of its kind"
+	}
+	options := slices.DeleteFunc(listedIn(object, syncOptionsField), func(option string) bool { return option == "Replace=true" })
+	advice := "undo the edit, give it a new name, or have the sync delete and recreate it"
+	if object.Kind == "StatefulSet" {
+		advice = "undo the edit, delete it by hand with --cascade=orphan, or have the sync delete it and its pods"
+	}
+	return advice + ":\nmetadata:\n  annotations:\n    argocd.argoproj.io/sync-options: " + strings.Join(append(options, "Replace=true", "Force=true"), ",")
+}
