@@ -39,7 +39,7 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 			assume("%s is taken to be this repository, as its paths exist here; repository.urls confirms it, and sources says otherwise", source.WithoutCredentials(alias.URL))
 		}
 	}
-	if slices.ContainsFunc(fleet.Apps, func(app *App) bool { return app.selector != "" }) {
+	if fleet.HasStandInCluster() {
 		assume("no cluster is known, so cluster generators get a stand-in, for which nothing is an error; clusters lists the real ones")
 	}
 	if len(d.testFolders) > 0 {
@@ -78,4 +78,9 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 	if len(unreadable) > 0 {
 		assume("passed over what looks like an Application but is not valid YAML, and that no source reads: %s", strings.Join(unreadable, ", "))
 	}
+}
+
+// HasStandInCluster reports whether any Application was generated for a cluster that is made up.
+func (f *Fleet) HasStandInCluster() bool {
+	return slices.ContainsFunc(f.Apps, func(app *App) bool { return app.selector != "" })
 }

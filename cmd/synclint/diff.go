@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/synclint/synclint/cmd/synclint/internal/view"
+)
+
+func newDiffCommand() *cobra.Command {
+	var (
+		repository target
+		name       string
+	)
+	command := &cobra.Command{
+		Use:   "diff [PATH]",
+		Short: "Print the diff that Argo CD will still show after a sync, with its causes",
+		Long: `Print the diff that Argo CD will still show after a sync, with the cause beside each hunk. Secret values are masked.
+It exits with 1 if there is a difference, or if Argo CD could not render an Application.`,
+	}
+	repository.addFlags(command)
+	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		rendered, err := repository.open(command, args)
+		if err != nil {
+			return err
+		}
+		applications, err := selected(rendered, name)
+		if err != nil {
+			return err
+		}
+		out := command.OutOrStdout()
+		differs, err := view.Diff(out, applications, rendered.Drift(), useColor(out))
+		if err != nil {
+			return err
+		}
+		if err := warnOfGaps(command, rendered, applications, name); err != nil || !differs {
+			return err
+		}
+		return errFindings
+	}
+	return command
+}
