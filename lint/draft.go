@@ -83,6 +83,7 @@ func (r *Repository) draftArgoCD(d *draft) {
 
 var draftedKeys = []struct{ key, comment string }{
 	{"clusters", "The clusters that are registered with Argo CD, with the labels and annotations that generators use."},
+	{"variables", "Values for Jinja templates and placeholders. For one set to each environment, see environments under roots."},
 	{"roots", "What is applied from outside Argo CD, and the values or variables that it is applied with."},
 	{"generators", "What generators that need a live system would return."},
 	{"plugins", "How to render plugin sources as plain Helm, Kustomize or manifests."},
@@ -91,6 +92,8 @@ var draftedKeys = []struct{ key, comment string }{
 
 // configRemedy finds the first key and entry that a gap's remedy says to add.
 var configRemedy = regexp.MustCompile(`add to \.synclint\.yaml: (\w+): \[(.*?)\](?:$| or )`)
+
+var unsetVariable = regexp.MustCompile(`the variable (\w+) is not set$|^(?:\$\{|<)(\w+).* is not filled in$`)
 
 // draftGaps writes, commented out, the entries that the remedies of the gaps ask for.
 func (r *Repository) draftGaps(d *draft) {
@@ -108,7 +111,11 @@ func (r *Repository) draftGaps(d *draft) {
 	}
 	for _, checked := range r.Coverage() {
 		for _, gap := range checked.Gaps {
-			add(gap.Remedy)
+			if match := unsetVariable.FindStringSubmatch(gap.Reason); match != nil {
+				entries["variables"] = appendMissing(entries["variables"], "#   "+match[1]+match[2]+": VALUE")
+			} else {
+				add(gap.Remedy)
+			}
 			needsFetch = needsFetch || gap.Kind == string(output.ChartGap) || gap.Kind == string(output.RepositoryGap)
 		}
 	}
