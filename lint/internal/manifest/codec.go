@@ -71,18 +71,20 @@ func appendValue(data []byte, value any) (_ []byte, err error) {
 
 // UnmarshalBinary is the inverse of MarshalBinary.
 func (o *Object) UnmarshalBinary(data []byte) error {
-	d := decoder{data: data, text: string(data)}
+	d := decoder{data: data, text: string(data), items: len(data)}
 	*o, _ = d.value().(Map)
-	if d.damaged {
+	if d.damaged || d.at < len(data) {
 		return errDamaged
 	}
 	return nil
 }
 
 type decoder struct {
-	data    []byte
-	text    string
-	at      int
+	data []byte
+	text string
+	at   int
+	// items is how many more the data could hold, which bounds what a wrong length can allocate.
+	items   int
 	damaged bool
 }
 
@@ -105,6 +107,15 @@ func (d *decoder) length() int {
 	return int(length)
 }
 
+func (d *decoder) count() int {
+	count := d.length()
+	if d.items -= count; d.items < 0 {
+		d.damaged = true
+		return 0
+	}
+	return count
+}
+
 func (d *decoder) string() string {
 	length := d.length()
 	d.at += length
@@ -123,13 +134,13 @@ func (d *decoder) value() any {
 	case tagString:
 		return d.string()
 	case tagList:
-		list := make([]any, d.length())
+		list := make([]any, d.count())
 		for i := range list {
 			list[i] = d.value()
 		}
 		return list
 	case tagMap:
-		length := d.length()
+		length := d.count()
 		entries := make(Map, length)
 		for range length {
 			key := d.string()

@@ -20,13 +20,6 @@ const MaxDepth = 500
 // string could otherwise be repeated without limit.
 const maxAliasGrowth = 32 << 20
 
-// Document is one document of a YAML stream.
-type Document struct {
-	Text []byte
-	// Line is the line of the stream on which Text starts, from 1.
-	Line int
-}
-
 // SyntaxError says why a document cannot be read. Its message never quotes the document.
 type SyntaxError struct {
 	Line    int
@@ -37,40 +30,9 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return e.Message }
 
-// Split cuts a stream at its "---" lines.
-func Split(text []byte) []Document {
-	var documents []Document
-	start, startLine, offset, number := 0, 1, 0, 0
-	for line := range bytes.Lines(text) {
-		number++
-		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok {
-			if rest = bytes.TrimSpace(rest); len(rest) == 0 || rest[0] == '#' {
-				if offset > start {
-					documents = append(documents, Document{text[start:offset], startLine})
-				}
-				start, startLine = offset+len(line), number+1
-			}
-		}
-		offset += len(line)
-	}
-	if start < len(text) {
-		documents = append(documents, Document{text[start:], startLine})
-	}
-	return documents
-}
-
-// Parse reads the document. An error's line counts from the start of the stream.
-func (d Document) Parse() (any, *SyntaxError) {
-	value, err := parse(d.Text)
-	if err != nil {
-		err.Line = d.Line - 1 + min(max(err.Line, 1), bytes.Count(bytes.TrimRight(d.Text, "\r\n"), []byte("\n"))+1)
-	}
-	return value, err
-}
-
 // Parse reads one YAML or JSON document. The error is a *SyntaxError.
 func Parse(text []byte) (any, error) {
-	value, err := Document{text, 1}.Parse()
+	value, err := Document{Text: text, Line: 1}.Parse()
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +51,8 @@ func ParseMap(text []byte) (Map, error) {
 
 func parse(text []byte) (any, *SyntaxError) {
 	// JSON is YAML but for a few escapes and tabs.
-	if trimmed := bytes.TrimSpace(text); len(trimmed) > 0 && trimmed[0] == '{' && json.Valid(trimmed) {
-		if value, err := FromJSON(trimmed); err == nil {
+	if startsAsJSON(text) && json.Valid(text) {
+		if value, err := FromJSON(text); err == nil {
 			return (&converter{budget: math.MaxInt}).document(value)
 		}
 	}
@@ -125,6 +87,12 @@ func describe(err error, text []byte) *SyntaxError {
 	case strings.HasPrefix(message, "unknown anchor"):
 		message = "an alias has no anchor; quote a value that starts with *"
 		syntax.Line = lineOf(text, `[:,\[-] *\*`+regexp.QuoteMeta(strings.Trim(quoted.FindString(err.Error()), " '")))
+	case strings.Contains(message, "UTF-8") || strings.Contains(message, "Unicode character") && syntax.Line == 0:
+		message, syntax.Line = "the text is not UTF-8", lineOf(text, `\x{FFFD}`)
+	case strings.HasPrefix(message, "control characters"):
+		syntax.Line = lineOf(text, `[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x{84}\x{86}-\x{9F}]`)
+	case strings.HasPrefix(message, "cannot decode"):
+		message = "a value does not fit its !!tag"
 	case strings.Contains(message, "excessive aliasing"):
 		message, syntax.Limit = "aliases expand beyond the alias expansion limit", true
 	case strings.Contains(message, "exceeded max depth"):
@@ -176,7 +144,14 @@ func (c *converter) convert(raw any, depth int) any {
 	case map[any]any:
 		converted := make(Map, len(raw))
 		for key, value := range raw {
-			converted[c.key(key)] = c.convert(value, depth+1)
+			name := c.key(key)
+			// Where true and "true" are both keys, Argo CD takes either. One result has to be the same each time.
+			if _, isText := key.(string); !isText {
+				if _, isTaken := raw[name]; isTaken {
+					continue
+				}
+			}
+			converted[name] = c.convert(value, depth+1)
 		}
 		return converted
 	case Map:
@@ -202,7 +177,9 @@ func (c *converter) key(raw any) string {
 		c.err = &SyntaxError{Message: "a key is null"}
 	}
 	key, ok := raw.(string)
-	if !ok {
+	if fraction, isFraction := raw.(float64); isFraction {
+		key = strconv.FormatFloat(fraction, 'g', -1, 32) // As sigs.k8s.io/yaml writes it.
+	} else if !ok {
 		key = fmt.Sprint(raw)
 	}
 	c.spend(len(key))
@@ -222,16 +199,4 @@ func LineOfError(err error) int {
 		return syntax.Line
 	}
 	return 1
-}
-
-// FirstContentLine returns the first line of the document that is neither blank nor a comment.
-func (d Document) FirstContentLine() int {
-	number := d.Line
-	for line := range bytes.Lines(d.Text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
-			return number
-		}
-		number++
-	}
-	return d.Line
 }

@@ -1,6 +1,9 @@
 package manifest
 
 import (
+	"bytes"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,7 +33,7 @@ type Located struct {
 
 // NewFile wraps text that came from DecodeText.
 func NewFile(text []byte) *File {
-	file := &File{Lines: strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")}
+	file := &File{Lines: Lines(text)}
 	for _, document := range Split(text) {
 		file.Documents = append(file.Documents, &Located{
 			Document: document, file: file,
@@ -44,9 +47,42 @@ func NewFile(text []byte) *File {
 	return file
 }
 
+// Lines splits text as an editor shows it. A carriage return alone ends a line only where no line feed does.
+func Lines(text []byte) []string {
+	if !bytes.Contains(text, []byte("\n")) {
+		return strings.Split(string(text), "\r")
+	}
+	lines := strings.Split(string(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, "\r")
+	}
+	return lines
+}
+
+// filler takes the column of the backslash in JSON's \/.
+const filler = "\uE000"
+
+// jsonAsYAML replaces what JSON allows and the YAML library does not: tabs at the top, \/ and surrogate pairs.
+var jsonAsYAML = strings.NewReplacer(`\\`, `\\`, "\t", " ", `\/`, filler+"/", `\ud`, `\ue`, `\uD`, `\ue`)
+
+// asShown keeps every character in its place, but replaces those at which the YAML library would stop, or would count a
+// line that no editor shows.
+func asShown(text []byte) []byte {
+	hasLineFeeds := bytes.Contains(text, []byte("\n"))
+	if startsAsJSON(text) {
+		text = []byte(jsonAsYAML.Replace(string(text)))
+	}
+	return bytes.Map(func(character rune) rune {
+		if character == '\u0085' || character == '\u2028' || character == '\u2029' || character == '\r' && hasLineFeeds {
+			return ' '
+		}
+		return character
+	}, text)
+}
+
 func parseNodes(text []byte) *yaml.Node {
 	var document yaml.Node
-	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
+	if yaml.Unmarshal(asShown(text), &document) != nil || len(document.Content) == 0 {
 		return nil
 	}
 	return document.Content[0]
@@ -54,16 +90,15 @@ func parseNodes(text []byte) *yaml.Node {
 
 // At returns the document that holds a line, or for line 0 the first that has content. It may return nil.
 func (f *File) At(line int) *Located {
-	var found *Located
-	for _, document := range f.Documents {
-		if line == 0 && document.Value() != nil {
-			return document
-		}
-		if document.Line <= line {
-			found = document
+	for i := 0; line == 0 && i < len(f.Documents); i++ {
+		if f.Documents[i].Value() != nil {
+			return f.Documents[i]
 		}
 	}
-	return found
+	if after := sort.Search(len(f.Documents), func(i int) bool { return f.Documents[i].Line > line }); after > 0 {
+		return f.Documents[after-1]
+	}
+	return nil
 }
 
 // Match is how far a pointer could be followed in a document.
@@ -93,30 +128,38 @@ func Dealias(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// Entries returns a mapping's entries. Of two with one key, the later wins.
-func Entries(node *yaml.Node) []Entry { return entries(node, 0) }
+// Entries returns a mapping's entries. Of two with one key the later wins, as in Parse, even if it is merged.
+func Entries(node *yaml.Node) []Entry {
+	all := entriesBackward(nil, node, false, nil)
+	slices.Reverse(all)
+	return all
+}
 
-func entries(node *yaml.Node, depth int) []Entry {
-	const maxMergeDepth = 8
-	var merged, own []Entry
-	if node = Dealias(node); node.Kind != yaml.MappingNode || depth > maxMergeDepth {
-		return nil
+// entriesBackward lists the winners first, so that a mapping which is merged many times need be seen only once.
+func entriesBackward(all []Entry, node *yaml.Node, merged bool, seen map[*yaml.Node]bool) []Entry {
+	if node = Dealias(node); node.Kind != yaml.MappingNode || seen[node] {
+		return all
 	}
-	for i := 0; i+1 < len(node.Content); i += 2 {
+	for i := len(node.Content) - 2; i >= 0; i -= 2 {
 		key, value := node.Content[i], node.Content[i+1]
 		if key.Tag != "!!merge" {
-			own = append(own, Entry{key, value, depth > 0})
+			all = append(all, Entry{key, value, merged})
 			continue
 		}
+		if seen == nil {
+			seen = map[*yaml.Node]bool{}
+		}
+		seen[node] = true
 		sources := []*yaml.Node{value}
 		if value.Kind == yaml.SequenceNode {
 			sources = value.Content
 		}
 		for _, source := range sources {
-			merged = append(entries(source, depth+1), merged...)
+			all = entriesBackward(all, source, true, seen)
+			seen[Dealias(source)] = true
 		}
 	}
-	return append(merged, own...)
+	return all
 }
 
 // keyText returns a key as Parse gives it, under which a plain "on" is "true".
@@ -126,7 +169,7 @@ func keyText(key *yaml.Node) string {
 			return Text(value)
 		}
 	}
-	return key.Value
+	return strings.ReplaceAll(key.Value, filler, "")
 }
 
 // Find follows a pointer as far as it leads.

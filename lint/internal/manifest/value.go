@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -214,6 +215,7 @@ func Inline(value any) string {
 		if isPlain(value) {
 			return value
 		}
+		return strconv.Quote(value) // YAML has all of Go's escapes, and refuses characters that JSON leaves as they are.
 	}
 	return string(JSON(value))
 }
