@@ -70,6 +70,9 @@ func (j *job) file(name string, entry source.Entry) (size int, err error) {
 	var objects []output.Object
 	switch path.Ext(name) {
 	case ".jsonnet":
+		if slices.Contains(j.Disabled, output.Directory) {
+			return 0, nil
+		}
 		return 0, j.jsonnet(name, origin)
 	case ".json":
 		objects, err = readJSON(text, origin)
@@ -89,6 +92,9 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 	for _, document := range manifest.Split(text) {
 		origin.Line = document.Line
 		found, err := output.Read(document, origin)
+		if line := badSeparator(document); line > 0 {
+			found, err = nil, &manifest.SyntaxError{Line: line, Message: "only a comment may follow --- on its line"}
+		}
 		if err != nil && len(objects) == 0 && !looksLikeManifest(text) {
 			return nil, nil //nolint:nilerr // Argo CD takes it for a values file or the like, and passes over it.
 		}
@@ -100,6 +106,17 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 	return objects, failure
 }
 
+// badSeparator returns the line of a "---" with text after it, which is YAML but which Kubernetes' reader refuses, or 0.
+func badSeparator(document manifest.Document) int {
+	if bytes.HasPrefix(document.Text, []byte("---")) {
+		return document.Line
+	}
+	if before, _, found := bytes.Cut(document.Text, []byte("\n---")); found {
+		return document.Line + 1 + bytes.Count(before, []byte("\n"))
+	}
+	return 0
+}
+
 func looksLikeManifest(text []byte) bool {
 	return bytes.Contains(text, []byte("apiVersion:")) && bytes.Contains(text, []byte("kind:")) && bytes.Contains(text, []byte("metadata:"))
 }
@@ -108,7 +125,7 @@ func readJSON(text []byte, origin output.Origin) ([]output.Object, error) {
 	if _, err := manifest.FromJSON(text); err != nil {
 		failure := &manifest.SyntaxError{Line: 1, Message: "it is not one JSON object"}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			failure.Line += bytes.Count(text[:min(int(syntax.Offset), len(text))-1], []byte("\n"))
+			failure.Line += bytes.Count(text[:max(0, min(int(syntax.Offset), len(text))-1)], []byte("\n"))
 			failure.Message = syntax.Error()
 		}
 		return nil, failure

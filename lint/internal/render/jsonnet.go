@@ -53,6 +53,9 @@ func (j *job) jsonnet(name string, origin output.Origin) error {
 	}
 	origin.Template = true
 	for _, item := range items {
+		if item == nil { // What an "if" without "else" gives.
+			continue
+		}
 		body, _ := item.(manifest.Map)
 		if manifest.String(body, "kind") == "" {
 			return j.jsonnetProblem(name, errors.New("it must give an object with a kind, or a list of those"))

@@ -30,7 +30,7 @@ type Request struct {
 	Name, Instance, Namespace, Project string
 	ArgoCD                             argocd.Version
 	Cluster                            helm.Cluster
-	// Disabled lists the tools that Argo CD's settings turn off.
+	// Disabled lists the tools that Argo CD's settings turn off. Directory stands for Jsonnet.
 	Disabled []output.Tool
 }
 
@@ -138,6 +138,11 @@ func (j *job) tool() (output.Tool, error) {
 		return "", problemAt("/"+string(explicit[0]), "keep one of them", "the source has both a %s and a %s block", explicit[0], explicit[1])
 	case len(explicit) == 1 && explicit[0] != output.Plugin:
 		tool = explicit[0]
+	case len(explicit) == 1: // Only an override file can have brought it this far.
+		return "", &output.Gap{
+			Kind: output.PluginGap, Reason: "an .argocd-source file in " + j.dir + " names a plugin, which cannot run offline",
+			Remedy: "move the plugin block into the Application, and map it under plugins in .synclint.yaml",
+		}
 	default:
 		tool = Discover(j.files.List(j.dir))
 	}
@@ -183,20 +188,13 @@ func (j *job) expand(text string) string {
 
 // clusterFor applies a helm or kustomize block's kubeVersion and apiVersions.
 func (j *job) clusterFor(block manifest.Map) helm.Cluster {
-	cluster := j.Cluster
-	if version := manifest.Text(block["kubeVersion"]); version != "" {
-		cluster.KubeVersion, cluster.VersionAssumed = version, false
-	}
-	if apis := manifest.Strings(block, "apiVersions"); len(apis) > 0 {
-		cluster.APIs, cluster.OnlyAPIs = apis, true
-	}
-	return cluster
+	return j.Cluster.With(manifest.Text(block["kubeVersion"]), manifest.Strings(block, "apiVersions"))
 }
 
 func (j *job) kustomize() error {
 	block := manifest.MapAt(j.Source, "kustomize")
 	err := kustomize.Build(kustomize.Request{
-		Files: j.files, Dir: j.dir, Overrides: block, Expand: j.expand,
+		Files: j.files, Dir: j.dir, Overrides: block, Expand: j.expand, ArgoCD: j.ArgoCD,
 		Cluster: j.clusterFor(block), Charts: j.charts, Recorder: j.recorder,
 	}, j.result)
 	if errors.Is(err, kustomize.ErrNoKustomization) {

@@ -29,7 +29,7 @@ func (j *job) helm() error {
 		return err
 	}
 	return j.charts.Render(helm.Request{
-		Files: j.files, Dir: j.dir, Recorder: j.recorder, Values: values, Cluster: j.clusterFor(block),
+		Files: j.files, Dir: j.dir, Recorder: j.recorder, ArgoCD: j.ArgoCD, Values: values, Cluster: j.clusterFor(block),
 		Release:    cmp.Or(manifest.String(block, "releaseName"), j.Name),
 		Namespace:  cmp.Or(manifest.String(block, "namespace"), j.Namespace),
 		SkipCRDs:   block["skipCrds"] == true,
@@ -62,7 +62,7 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 	}
 	values := manifest.Map{}
 	for _, file := range files {
-		more, err := helm.ReadValues(file.files, file.path, j.ArgoCD.AtLeast(3, 5))
+		more, err := helm.ReadValues(file.files, file.path, j.ArgoCD)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 	inline, field := manifest.MapAt(block, "valuesObject"), "/helm/valuesObject"
 	if inline == nil {
 		field = "/helm/values"
-		if inline, err = manifest.ParseMap([]byte(manifest.String(block, "values"))); err != nil {
+		if inline, err = helm.ParseValues([]byte(manifest.String(block, "values")), j.ArgoCD); err != nil {
 			return nil, problemAt(field, "correct the YAML", "line %d of helm.values cannot be read: %v", manifest.LineOfError(err), err)
 		}
 	}
@@ -153,9 +153,10 @@ func (j *job) valueFiles(block manifest.Map) ([]valueFile, error) {
 		} else if j.ArgoCD.AtLeast(3, 4) && strings.ContainsAny(file.path, "*?[") {
 			matches = expandGlob(file)
 			found = len(matches) > 0
-			matches = slices.DeleteFunc(matches, func(match valueFile) bool {
-				return slices.ContainsFunc(located, match.same) || slices.ContainsFunc(files, match.same)
-			})
+			matches = slices.DeleteFunc(matches, func(match valueFile) bool { return slices.ContainsFunc(located, match.same) })
+		}
+		if j.ArgoCD.AtLeast(3, 4) { // A repeated file keeps its first position.
+			matches = slices.DeleteFunc(matches, func(match valueFile) bool { return slices.ContainsFunc(files, match.same) })
 		}
 		if !found && !file.unseen && block["ignoreMissingValueFiles"] != true {
 			return nil, problemAt(manifest.Index("/helm/valueFiles", i), "correct the path, commit the file, or set ignoreMissingValueFiles: true",

@@ -2,6 +2,7 @@
 package appset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,6 +42,8 @@ type row struct {
 type generation struct {
 	Request
 	templater
+	// strict fails on any parameter that is missing.
+	strict   templater
 	recorder *source.Recorder
 	result   *output.Result
 }
@@ -50,6 +53,7 @@ func Generate(request Request, recorder *source.Recorder) *output.Result {
 	spec := manifest.MapAt(request.Set, "spec")
 	g := &generation{Request: request, recorder: recorder, result: &output.Result{}}
 	g.templater = newTemplater(spec["goTemplate"] == true, manifest.Strings(spec, "goTemplateOptions"))
+	g.strict = g.failingOnMissing()
 	if err := g.run(spec); err != nil {
 		g.result.Objects = nil // One error stops the whole set.
 		g.result.Fail(output.Place{Field: "/spec/generators"}, err)
@@ -66,28 +70,42 @@ func tooMany() error {
 }
 
 func (g *generation) run(spec manifest.Map) error {
-	for i, generator := range manifest.Maps(spec, "generators") {
-		rows, err := g.rows(generator, manifest.Index("/spec/generators", i), 0)
-		if gap, ok := errors.AsType[*output.Gap](err); ok {
-			g.result.AddGap(*gap)
+	for i, entry := range manifest.Maps(spec, "generators") {
+		at, kinds := manifest.Index("/spec/generators", i), kindsOf(entry)
+		if len(kinds) == 0 { // Argo CD only logs this, and runs the others.
+			g.result.Fail(output.Place{}, emptyGenerator(at))
+		}
+		for _, kind := range kinds {
+			if err := g.generate(manifest.Map{kind: entry[kind], "selector": entry["selector"]}, spec, at); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// generate adds the Applications of one top-level generator.
+func (g *generation) generate(generator, spec manifest.Map, at string) error {
+	rows, err := g.rows(generator, at, 0)
+	if gap, ok := errors.AsType[*output.Gap](err); ok {
+		g.result.AddGap(*gap)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if len(g.result.Objects)+len(rows) > MaxApplications {
+		return tooMany()
+	}
+	template := fillIn(manifest.MapAt(generator, kindOf(generator), "template"), manifest.MapAt(spec, "template"))
+	for _, row := range rows {
+		application, err := g.application(template, manifest.String(spec, "templatePatch"), row.parameters)
+		if err != nil && row.standIn != "" {
+			g.result.AddGap(output.Gap{Kind: output.GeneratorGap, Reason: "with " + row.standIn + ": " + err.Error(), Remedy: ClustersRemedy})
 			continue
 		} else if err != nil {
 			return err
 		}
-		if len(g.result.Objects)+len(rows) > MaxApplications {
-			return tooMany()
-		}
-		template := fillIn(manifest.MapAt(generator, kindOf(generator), "template"), manifest.MapAt(spec, "template"))
-		for _, row := range rows {
-			application, err := g.application(template, manifest.String(spec, "templatePatch"), row.parameters)
-			if err != nil && row.standIn != "" {
-				g.result.AddGap(output.Gap{Kind: output.GeneratorGap, Reason: "with " + row.standIn + ": " + err.Error(), Remedy: ClustersRemedy})
-				continue
-			} else if err != nil {
-				return err
-			}
-			g.result.Objects = append(g.result.Objects, output.Object{Body: application, StandIn: row.standIn})
-		}
+		g.result.Objects = append(g.result.Objects, output.Object{Body: application, StandIn: row.standIn})
 	}
 	return nil
 }
@@ -119,20 +137,14 @@ func (g *generation) application(template manifest.Map, patch string, parameters
 			metadata[key] = value
 		}
 	}
+	if metadata["finalizers"] == nil && manifest.Get(g.Set, "spec", "syncPolicy", "preserveResourcesOnDeletion") != true {
+		metadata["finalizers"] = []any{"resources-finalizer.argocd.argoproj.io"}
+	}
 	application := manifest.Map{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": metadata, "spec": rendered["spec"]}
 	if patch != "" {
-		text, err := g.render(patch, parameters)
-		var changes manifest.Map
-		if err == nil {
-			changes, err = manifest.ParseMap([]byte(text))
+		if application, err = g.patch(application, patch, parameters); err != nil {
+			return nil, err
 		}
-		if err != nil {
-			return nil, problemAt("/spec/templatePatch", "correct the templatePatch", "templatePatch does not render: %v", err)
-		}
-		if changes["spec"] == nil { // A patch whose conditions left only "spec:" deletes nothing that matters here.
-			delete(changes, "spec")
-		}
-		application = manifest.MergePatch(application, manifest.Remove(changes, "/spec/project"))
 	}
 	if namespace := g.Set.Namespace(); namespace != "" {
 		application = manifest.Set(application, "/metadata/namespace", namespace)
@@ -142,22 +154,28 @@ func (g *generation) application(template manifest.Map, patch string, parameters
 
 var liveGenerators = []string{"scmProvider", "pullRequest", "clusterDecisionResource", "plugin"}
 
-func kindOf(generator manifest.Map) string {
-	for _, kind := range slices.Concat([]string{"list", "clusters", "git", "matrix", "merge"}, liveGenerators) {
-		if generator[kind] != nil {
-			return kind
-		}
-	}
-	return ""
+// kindsOf returns the generators that one entry holds.
+func kindsOf(entry manifest.Map) []string {
+	all := slices.Concat([]string{"list", "clusters", "git", "matrix", "merge"}, liveGenerators)
+	return slices.DeleteFunc(all, func(kind string) bool { return entry[kind] == nil })
+}
+
+func kindOf(entry manifest.Map) string { return cmp.Or(kindsOf(entry)...) }
+
+func emptyGenerator(at string) error {
+	return problemAt(at, `name one, such as "clusters: {}"`, "the generator is empty, or of no kind that Argo CD knows")
 }
 
 // rows runs one generator, which lies depth levels inside matrix and merge generators.
 func (g *generation) rows(generator manifest.Map, at string, depth int, wanted ...manifest.Map) (rows []row, err error) {
+	if kinds := kindsOf(generator); len(kinds) > 1 {
+		return nil, problemAt(at+"/"+kinds[1], "start each generator with a dash", "one entry holds both a %s and a %s generator", kinds[0], kinds[1])
+	}
 	kind := kindOf(generator)
 	spec, field := manifest.MapAt(generator, kind), at+"/"+kind
 	switch kind {
 	case "":
-		return nil, problemAt(at, `name one, such as "clusters: {}"`, "the generator is empty, or of no kind that Argo CD knows")
+		return nil, emptyGenerator(at)
 	case "list":
 		rows, err = g.list(spec, field)
 	case "clusters":

@@ -55,7 +55,7 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 		parameters := manifest.Map{"name": cluster.Name, "nameNormalized": normalize(cluster.Name), "server": cluster.Server, "project": cluster.Project}
 		for key, entries := range map[string]map[string]string{"labels": cluster.Labels, "annotations": cluster.Annotations} {
 			if len(entries) > 0 {
-				parameters = manifest.Set(parameters, "/metadata/"+key, asMap(entries))
+				parameters = manifest.Set(parameters, "/metadata/"+key, entries)
 			}
 		}
 		parameters, err := g.withValues(g.inDialect(parameters), spec, at)

@@ -2,8 +2,8 @@ package appset
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -30,39 +30,71 @@ func (g *generation) matrix(spec manifest.Map, at string, depth int) ([]row, err
 			return nil, tooMany()
 		}
 		for _, second := range inner {
-			for _, key := range manifest.SortedKeys(first.parameters) {
-				if other, shared := second.parameters[key]; !g.goTemplate && shared && !manifest.Equal(other, first.parameters[key]) {
-					return nil, problemAt(at, "set pathParamPrefix on a git generator, or rename the parameter", "both generators of the matrix give %q, with different values", key)
-				}
+			parameters, err := g.combine(first.parameters, second.parameters, at)
+			if err != nil {
+				return nil, err
 			}
-			rows = append(rows, row{manifest.Merge(second.parameters, first.parameters), cmp.Or(first.standIn, second.standIn)})
+			rows = append(rows, row{parameters, cmp.Or(first.standIn, second.standIn)})
 		}
 	}
 	return rows, nil
 }
 
+// combine joins the parameters of a matrix's two generators.
+func (g *generation) combine(first, second manifest.Map, at string) (manifest.Map, error) {
+	if g.goTemplate {
+		return overlay(second, first), nil
+	}
+	combined := manifest.Map{}
+	for key, value := range second {
+		combined[key] = fmt.Sprint(value)
+	}
+	for _, key := range manifest.SortedKeys(first) {
+		text := fmt.Sprint(first[key])
+		if other, shared := combined[key]; shared && other != text {
+			return nil, problemAt(at, "set pathParamPrefix on a git generator, or rename the parameter", "both generators of the matrix give %q, with different values", key)
+		}
+		combined[key] = text
+	}
+	return combined, nil
+}
+
 // secondRows runs a matrix's second generator, whose spec may use the first one's parameters.
 func (g *generation) secondRows(generator, parameters manifest.Map, at string, depth int) ([]row, error) {
-	kind := kindOf(generator)
-	valuesField := manifest.Pointer(kind, "values")
-	rendered, err := g.renderMap(manifest.Remove(generator, valuesField), parameters, at)
+	var fields []string
+	if g.ArgoCD.AtLeast(3, 4) {
+		fields = valuesFields(generator, "")
+	}
+	rest := generator
+	for _, field := range fields {
+		rest = manifest.Remove(rest, field)
+	}
+	rendered, err := g.renderMap(rest, parameters, at)
 	if err != nil {
 		return nil, err
 	}
-	for key, value := range manifest.MapAt(generator, kind, "values") {
-		text, err := g.renderValue(value, parameters, at+valuesField+manifest.Pointer(key))
-		if g.ArgoCD.AtLeast(3, 4) && (err != nil || containsNoValue(text)) {
-			text, err = value, nil // It is left for the generator's own parameters.
+	for _, field := range fields {
+		value, _ := manifest.Lookup(generator, field)
+		// A value that these parameters cannot fill is left for the generator's own.
+		if text, err := g.strict.render(manifest.Text(value), parameters); err == nil {
+			value = text
 		}
-		if err != nil {
-			return nil, err
-		}
-		rendered = manifest.Set(rendered, valuesField+manifest.Pointer(key), text)
+		rendered = manifest.Set(rendered, field, value)
 	}
 	return g.rows(rendered, at, depth)
 }
 
-func containsNoValue(text any) bool { return strings.Contains(manifest.Text(text), "<no value>") }
+// valuesFields points at each entry of the values of a generator, and of those inside it.
+func valuesFields(generator manifest.Map, at string) (fields []string) {
+	kind := kindOf(generator)
+	for _, key := range manifest.SortedKeys(manifest.MapAt(generator, kind, "values")) {
+		fields = append(fields, at+manifest.Pointer(kind, "values", key))
+	}
+	for i, child := range manifest.Maps(generator, kind, "generators") {
+		fields = append(fields, valuesFields(child, manifest.Index(at+"/"+kind+"/generators", i))...)
+	}
+	return fields
+}
 
 func (g *generation) merge(spec manifest.Map, at string, depth int) ([]row, error) {
 	children, keys := manifest.Maps(spec, "generators"), manifest.Strings(spec, "mergeKeys")
@@ -96,7 +128,7 @@ func (g *generation) merge(spec manifest.Map, at string, depth int) ([]row, erro
 		for n := 0; i > 0 && n < len(rows); n++ {
 			// A stand-in satisfies any selector, which says nothing about the clusters that this override is for.
 			if override, ok := byKey[string(manifest.JSON(pick(rows[n].parameters, keys)))]; ok && override.standIn == "" {
-				rows[n].parameters = manifest.Merge(rows[n].parameters, override.parameters)
+				rows[n].parameters = overlay(rows[n].parameters, override.parameters)
 			}
 		}
 	}

@@ -16,6 +16,9 @@ import (
 )
 
 func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
+	if len(manifest.List(spec, "directories"))+len(manifest.List(spec, "files")) == 0 {
+		return nil, problemAt(at, "add directories or files", "the git generator has neither directories nor files")
+	}
 	url := manifest.String(spec, "repoURL")
 	remote := source.Repository(url, manifest.Text(spec["revision"]))
 	if g.Aliases.Covers(remote) {
@@ -37,7 +40,7 @@ func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 			}
 		}
 		for _, content := range contents {
-			parameters := manifest.Merge(g.inDialect(content), nil)
+			parameters := manifest.Merge(g.inDialect(decoded(content)), nil)
 			maps.Copy(parameters, g.pathParameters(manifest.String(spec, "pathParamPrefix"), dir, filename))
 			if parameters, err = g.withValues(parameters, spec, at); err != nil {
 				return nil, err

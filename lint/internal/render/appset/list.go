@@ -16,14 +16,14 @@ func (g *generation) list(spec manifest.Map, at string) ([]row, error) {
 					"%q is not a string, which a list element must be without goTemplate", key)
 			}
 		}
-		rows = append(rows, row{parameters: g.inDialect(element)})
+		rows = append(rows, row{parameters: g.inDialect(decoded(element))})
 	}
 	extra, err := manifest.Parse([]byte(manifest.String(spec, "elementsYaml")))
 	if _, isList := extra.([]any); err != nil || extra != nil && !isList {
 		return nil, problemAt(at+"/elementsYaml", "make it a YAML list of maps", "elementsYaml is not a list")
 	}
 	for _, element := range manifest.Maps(manifest.Map{"": extra}, "") {
-		rows = append(rows, row{parameters: element})
+		rows = append(rows, row{parameters: decoded(element)})
 	}
 	return rows, nil
 }
@@ -43,7 +43,7 @@ func (g *generation) live(kind string, spec manifest.Map, at string) ([]row, err
 	}
 	var rows []row
 	for _, parameters := range given {
-		parameters := manifest.Map(parameters)
+		parameters := decoded(parameters)
 		if input := manifest.MapAt(spec, "input"); input != nil {
 			parameters = manifest.Set(parameters, "/generator/input", input)
 		}

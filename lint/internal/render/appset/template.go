@@ -2,7 +2,6 @@ package appset
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +35,11 @@ func newTemplater(goTemplate bool, options []string) templater {
 	return t
 }
 
+// failingOnMissing returns a templater of the same dialect with missingkey=error.
+func (t templater) failingOnMissing() templater {
+	return newTemplater(t.goTemplate, []string{"missingkey=error"})
+}
+
 func functions() template.FuncMap {
 	all := sprig.TxtFuncMap()
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
@@ -46,10 +50,13 @@ func functions() template.FuncMap {
 		text, err := yaml.Marshal(value)
 		return strings.TrimSuffix(string(text), "\n"), err
 	}
-	all["fromYaml"] = func(text string) (manifest.Map, error) { return manifest.ParseMap([]byte(text)) }
+	all["fromYaml"] = func(text string) (manifest.Map, error) {
+		values, err := manifest.ParseMap([]byte(text))
+		return decoded(values), err
+	}
 	all["fromYamlArray"] = func(text string) ([]any, error) {
 		value, err := manifest.Parse([]byte(text))
-		list, _ := value.([]any)
+		list, _ := manifest.Transform(value, asFloat).([]any)
 		return list, err
 	}
 	// Output has to be the same from run to run.
@@ -129,6 +136,9 @@ func plainError(err error) error { return errors.New(errorPrefix.ReplaceAllStrin
 func (t templater) renderMap(entries, parameters manifest.Map, at string) (manifest.Map, error) {
 	rendered := make(manifest.Map, len(entries))
 	for _, key := range manifest.SortedKeys(entries) {
+		if entries[key] == nil { // Argo CD's copy leaves nulls out, even in valuesObject.
+			continue
+		}
 		field := at + manifest.Pointer(key)
 		newKey, err := t.renderValue(key, parameters, field)
 		if err != nil {
@@ -165,55 +175,4 @@ func (t templater) renderValue(value any, parameters manifest.Map, at string) (_
 		return text, nil
 	}
 	return value, nil
-}
-
-// flatten gives every scalar a dotted key, and makes it a string.
-func flatten(parameters manifest.Map) map[string]string {
-	flat := map[string]string{}
-	var visit func(prefix string, value any)
-	visit = func(prefix string, value any) {
-		switch value := value.(type) {
-		case manifest.Map:
-			for key, item := range value {
-				visit(prefix+key+".", item)
-			}
-		case []any:
-			for i, item := range value {
-				visit(fmt.Sprintf("%s%d.", prefix, i), item)
-			}
-		default:
-			flat[strings.TrimSuffix(prefix, ".")] = fmt.Sprint(value)
-		}
-	}
-	visit("", parameters)
-	return flat
-}
-
-// inDialect returns nested parameters as the set's dialect has them.
-func (t templater) inDialect(parameters manifest.Map) manifest.Map {
-	if t.goTemplate {
-		return parameters
-	}
-	return asMap(flatten(parameters))
-}
-
-func asMap(entries map[string]string) manifest.Map {
-	converted := make(manifest.Map, len(entries))
-	for key, value := range entries {
-		converted[key] = value
-	}
-	return converted
-}
-
-// withValues adds a generator's values, each rendered with the parameters.
-func (t templater) withValues(parameters, generator manifest.Map, at string) (manifest.Map, error) {
-	values := manifest.MapAt(generator, "values")
-	if len(values) == 0 {
-		return parameters, nil
-	}
-	rendered, err := t.renderMap(values, parameters, at+"/values")
-	if t.goTemplate {
-		return manifest.Set(parameters, "/values", rendered), err
-	}
-	return manifest.Merge(parameters, t.inDialect(manifest.Map{"values": rendered})), err
 }

@@ -20,6 +20,17 @@ type Cluster struct {
 	OnlyAPIs bool
 }
 
+// With returns the cluster as a source's own kubeVersion and apiVersions describe it, where it gives them.
+func (c Cluster) With(kubeVersion string, apis []string) Cluster {
+	if kubeVersion != "" {
+		c.KubeVersion, c.VersionAssumed = kubeVersion, false
+	}
+	if len(apis) > 0 {
+		c.APIs, c.OnlyAPIs = apis, true
+	}
+	return c
+}
+
 var apiTest = regexp.MustCompile(`APIVersions\.Has\s+"([^"]+)"`)
 
 func (c Cluster) capabilities() (*chartutil.Capabilities, error) {

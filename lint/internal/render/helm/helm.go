@@ -12,6 +12,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -22,12 +23,15 @@ type Request struct {
 	Files    source.View
 	Dir      string
 	Recorder *source.Recorder
+	ArgoCD   argocd.Version
 
 	Release, Namespace string
 	// Values must come from AsValues.
 	Values                                     manifest.Map
 	Cluster                                    Cluster
 	SkipCRDs, SkipTests, SkipHooks, SkipSchema bool
+	// VendoredOnly is set where nothing runs "helm dependency build".
+	VendoredOnly bool
 }
 
 // Describe returns the chart that a Remote names, if it names one.
@@ -44,9 +48,16 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 	b := c.load(request)
 	result.Used = append(result.Used, b.found.Used...)
 	result.Remotes = append(result.Remotes, b.found.Remotes...)
+	result.Problems = append(result.Problems, b.found.Problems...)
 	result.Layers = append(slices.Clone(b.found.Layers), result.Layers...)
 	if b.err != nil {
 		return b.err
+	}
+	if request.VendoredOnly && len(b.unvendored) > 0 {
+		return &output.Problem{
+			Message: fmt.Sprintf("dependency %s of chart %s is not in its charts folder, and Kustomize does not fetch it", b.unvendored[0].Chart, b.chart.Name()),
+			Remedy:  "run helm dependency build, and commit the charts folder",
+		}
 	}
 	if err := checkRelease(b.chart, request); err != nil {
 		return err
@@ -143,6 +154,10 @@ func (r *release) render(variant variant) ([]output.Object, error) {
 	capabilities, err := r.Cluster.capabilities()
 	if err != nil {
 		return nil, err
+	}
+	if isHelm4(r.ArgoCD) {
+		dropNullDefaults(top, values)
+		capabilities.HelmVersion.Version = helm4Version
 	}
 	options := chartutil.ReleaseOptions{Name: r.Release, Namespace: cmp.Or(r.Namespace, "default"), Revision: 1, IsInstall: true}
 	scope, err := chartutil.ToRenderValuesWithSchemaValidation(top, values, options, capabilities, true)

@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/ignore"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -29,19 +30,24 @@ type Charts struct{ loaded sync.Map } // chartKey to func() *bundle
 type chartKey struct {
 	remote source.Remote
 	dir    string
+	argoCD argocd.Version
 }
 
 // bundle is a chart with its dependencies, and where its files came from.
 type bundle struct {
-	chart *chart.Chart
-	err   error
-	// found holds the remotes that loading asked for, the Chart.yaml files it used and the charts' own values files.
+	chart  *chart.Chart
+	err    error
+	argoCD argocd.Version
+	// found holds the remotes that loading asked for, the Chart.yaml files it used, the charts' own values files, and
+	// the problems that do not stop a render.
 	found    output.Result
 	recorder *source.Recorder
 	origins  map[*chart.File]output.Origin
 	// absent holds, by the one template of its empty stand-in, why a dependency is not at hand.
 	absent map[*chart.File]error
 	size   int
+	// unvendored lists the top chart's dependencies that are not in its charts directory.
+	unvendored []source.Remote
 	// volatile holds the templates that can render differently each time.
 	volatile map[*chart.File]*volatileTemplate
 	// askedAPIs lists the API versions that the templates test for.
@@ -49,9 +55,9 @@ type bundle struct {
 }
 
 func (c *Charts) load(request Request) *bundle {
-	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir}, sync.OnceValue(func() *bundle {
+	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir, request.ArgoCD}, sync.OnceValue(func() *bundle {
 		b := &bundle{
-			recorder: request.Recorder.Fork(), origins: map[*chart.File]output.Origin{},
+			argoCD: request.ArgoCD, recorder: request.Recorder.Fork(), origins: map[*chart.File]output.Origin{},
 			absent: map[*chart.File]error{}, volatile: map[*chart.File]*volatileTemplate{},
 		}
 		files, err := b.recorder.Open(request.Files.Remote)
@@ -100,6 +106,11 @@ func (b *bundle) read(files source.View, dir string, vendored bool, depth int) (
 		}
 		b.found.Used = append(b.found.Used, path.Join(local, "Chart.yaml"))
 		b.found.Layers = slices.Insert(b.found.Layers, 0, output.Layer{Place: output.Place{Path: path.Join(local, "values.yaml")}})
+	}
+	if isHelm4(b.argoCD) {
+		if err := b.reloadAsHelm4(loaded, files, dir); err != nil {
+			return nil, err
+		}
 	}
 	for _, template := range loaded.Templates {
 		b.inspect(template)
@@ -199,15 +210,14 @@ func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.
 
 // addDependencies does what "helm dependency build" would, which looks at the top chart only.
 func (b *bundle) addDependencies(files source.View, dir string) error {
-	vendored := b.chart.Dependencies()
-	var added []source.Remote
+	vendored, stale := b.chart.Dependencies(), b.checkLock(files, dir)
 	for i, dependency := range b.chart.Metadata.Dependencies {
-		version := b.lockedVersion(dependency)
+		version := cmp.Or(b.locked(dependency), dependency).Version
 		remote := source.Chart(dependency.Repository, dependency.Name, version)
-		if slices.Contains(added, remote) || slices.ContainsFunc(vendored, func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
+		if slices.Contains(b.unvendored, remote) || slices.ContainsFunc(vendored, func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
 			continue
 		}
-		added = append(added, remote)
+		b.unvendored = append(b.unvendored, remote)
 		refuse := func(format string, args ...any) error {
 			return &output.Problem{
 				Place:   output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)},
@@ -236,18 +246,38 @@ func (b *bundle) addDependencies(files source.View, dir string) error {
 		}
 		b.chart.AddDependency(sub)
 	}
+	if len(b.unvendored) > 0 && stale != nil {
+		b.found.Fail(output.Place{}, stale) // The chart still renders here, so that the rest is checked.
+	}
 	return nil
 }
 
-func (b *bundle) lockedVersion(dependency *chart.Dependency) string {
-	if b.chart.Lock != nil {
-		for _, locked := range b.chart.Lock.Dependencies {
-			if locked != nil && locked.Name == dependency.Name && satisfies(locked.Version, dependency.Version) {
-				return locked.Version
+// checkLock finds a dependency that the lock does not cover, for which "helm dependency build" refuses to run.
+func (b *bundle) checkLock(files source.View, dir string) error {
+	if b.chart.Lock == nil || b.chart.Metadata.APIVersion != chart.APIVersionV2 {
+		return nil
+	}
+	for i, dependency := range b.chart.Metadata.Dependencies {
+		if b.locked(dependency) == nil {
+			return &output.Problem{
+				Place:   output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)},
+				Message: fmt.Sprintf("Chart.lock is out of date: it does not have dependency %s at %s", dependency.Name, dependency.Version),
+				Remedy:  "run helm dependency update, and commit Chart.lock",
 			}
 		}
 	}
-	return dependency.Version
+	return nil
+}
+
+func (b *bundle) locked(dependency *chart.Dependency) *chart.Dependency {
+	if b.chart.Lock != nil {
+		for _, locked := range b.chart.Lock.Dependencies {
+			if locked != nil && locked.Name == dependency.Name && satisfies(locked.Version, dependency.Version) {
+				return locked
+			}
+		}
+	}
+	return nil
 }
 
 func satisfies(version, constraint string) bool {

@@ -3,21 +3,31 @@ package helm
 import (
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// ReadValues reads a values file. Helm 4 merges all its documents; Helm 3 reads only the first.
-func ReadValues(files source.View, name string, allDocuments bool) (manifest.Map, error) {
-	if !allDocuments {
-		return output.ReadMap(files, name)
-	}
+// ReadValues reads a values file.
+func ReadValues(files source.View, name string, version argocd.Version) (manifest.Map, error) {
 	data, err := files.Read(name)
 	if err != nil {
 		return nil, err
 	}
 	text, _ := manifest.DecodeText(data)
+	values, err := ParseValues(text, version)
+	if err != nil {
+		return nil, output.InFile(files, name, err)
+	}
+	return values, nil
+}
+
+// ParseValues reads values. Helm 4 merges all their documents; Helm 3 reads only the first.
+func ParseValues(text []byte, version argocd.Version) (manifest.Map, error) {
+	if !isHelm4(version) {
+		return manifest.ParseMap(text)
+	}
 	var values manifest.Map
 	for _, document := range manifest.Split(text) {
 		value, syntax := document.Parse()
@@ -26,7 +36,7 @@ func ReadValues(files source.View, name string, allDocuments bool) (manifest.Map
 			syntax = &manifest.SyntaxError{Line: document.FirstContentLine(), Message: "the document is not a map"}
 		}
 		if syntax != nil {
-			return nil, output.InFile(files, name, syntax)
+			return nil, syntax
 		}
 		values = manifest.Merge(values, more)
 	}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -42,34 +44,60 @@ func (k *kustomization) inflateCharts() error {
 
 func (k *kustomization) inflate(chart types.HelmChart, home string, place output.Place) error {
 	b := k.build
-	values, err := k.chartValues(chart, place)
+	files, dir, notFound := k.findChart(chart, home)
+	var values manifest.Map
+	var err error
+	if chart.ValuesFile != "" {
+		values, err = k.readValues(chart.ValuesFile)
+	} else if defaults := path.Join(dir, "values.yaml"); notFound == nil && files.Is(defaults, source.File) {
+		k.noteOutside(path.Join(k.dir, home))
+		values, err = helm.ReadValues(files, defaults, b.ArgoCD)
+	}
+	if err == nil {
+		values, err = k.withMoreValues(values, chart, place)
+	}
 	if err != nil {
 		return err
 	}
-	files, dir, err := k.findChart(chart, home)
-	if err != nil {
+	release, namespace := cmp.Or(chart.ReleaseName, chart.NameTemplate, "release-name"), cmp.Or(chart.Namespace, k.namespace())
+	if notFound != nil {
 		if missing, ok := helm.Describe(source.Chart(chart.Repo, chart.Name, chart.Version)); ok {
 			missing.Missing, missing.SkipCRDs, missing.Values = true, !chart.IncludeCRDs, helm.Plain(values)
-			missing.Release, missing.Namespace = cmp.Or(chart.ReleaseName, chart.NameTemplate, "release-name"), cmp.Or(k.Namespace, chart.Namespace)
+			if missing.Release, missing.Namespace = release, namespace; !b.leavesChartNamespaces() {
+				missing.Namespace = cmp.Or(k.namespace(), namespace)
+			}
 			b.result.Charts = append(b.result.Charts, missing)
 		}
-		return err
+		return notFound
 	}
-	cluster := b.Cluster
-	cluster.KubeVersion = cmp.Or(chart.KubeVersion, cluster.KubeVersion)
-	cluster.APIs = append(chart.ApiVersions, cluster.APIs...)
 	first := len(b.result.Objects)
 	err = b.Charts.Render(helm.Request{
-		Files: files, Dir: dir, Recorder: b.Recorder, Values: helm.AsValues(values), Cluster: cluster,
-		Release: cmp.Or(chart.ReleaseName, chart.NameTemplate, "release-name"), Namespace: cmp.Or(chart.Namespace, k.Namespace),
-		SkipCRDs: !chart.IncludeCRDs, SkipTests: chart.SkipTests, SkipHooks: chart.SkipHooks,
+		Files: files, Dir: dir, Recorder: b.Recorder, ArgoCD: b.ArgoCD, Values: helm.AsValues(values), Cluster: b.Cluster.With(chart.KubeVersion, chart.ApiVersions),
+		Release: release, Namespace: namespace, SkipCRDs: !chart.IncludeCRDs, SkipTests: chart.SkipTests, SkipHooks: chart.SkipHooks,
+		VendoredOnly: files.Remote.IsLocal(),
 	}, &b.result)
 	for _, object := range b.result.Objects[first:] {
-		k.Resources = append(k.Resources, b.add(k.dir, manifest.JSON(object.Body), object))
+		body := manifest.Map(object.Body)
+		if b.leavesChartNamespaces() {
+			body = manifest.Set(body, manifest.Pointer("metadata", "annotations", konfig.HelmGeneratedAnnotation), "true")
+		}
+		k.Resources = append(k.Resources, b.add(k.dir, manifest.JSON(body), object))
 		b.resources[k.dir] = append(b.resources[k.dir], object.Origin.Path)
 	}
 	b.result.Objects = b.result.Objects[:first]
 	return err
+}
+
+// leavesChartNamespaces reports whether a kustomization's namespace passes over the objects of charts, as it does from
+// Kustomize 5.8.
+func (b *build) leavesChartNamespaces() bool { return b.ArgoCD.AtLeast(3, 3) }
+
+// noteOutside records that Kustomize would load a file which its default restriction forbids.
+func (k *kustomization) noteOutside(name string) {
+	need := output.Need{Place: k.place("/helmCharts"), Option: NoLoadRestrictor}
+	if resolved, _ := k.build.stat(name); !source.Holds(k.dir, resolved) && !slices.Contains(k.build.result.Needs, need) {
+		k.build.result.Needs = append(k.build.result.Needs, need)
+	}
 }
 
 func (k *kustomization) findChart(chart types.HelmChart, home string) (source.View, string, error) {
@@ -87,19 +115,17 @@ func (k *kustomization) findChart(chart types.HelmChart, home string) (source.Vi
 	return files, ".", err
 }
 
-func (k *kustomization) chartValues(chart types.HelmChart, place output.Place) (manifest.Map, error) {
-	values, err := k.readValues(chart.ValuesFile)
-	if err != nil {
-		return nil, err
-	}
+// withMoreValues adds valuesInline and additionalValuesFiles. Kustomize merges the first itself, and there a null only
+// deletes the key, so that Helm brings the chart's default back.
+func (k *kustomization) withMoreValues(values manifest.Map, chart types.HelmChart, place output.Place) (manifest.Map, error) {
 	if inline := helm.Plain(chart.ValuesInline); len(inline) > 0 {
 		switch chart.ValuesMerge {
 		case "replace":
 			values = inline
 		case "merge":
-			values = manifest.Merge(inline, values)
+			values = manifest.MergePatch(inline, values)
 		default:
-			values = manifest.Merge(values, inline)
+			values = manifest.MergePatch(values, inline)
 		}
 		if place.Field += "/valuesInline"; place.Path != "" {
 			k.build.result.Layers = append(k.build.result.Layers, output.Layer{Place: place})
@@ -117,15 +143,12 @@ func (k *kustomization) chartValues(chart types.HelmChart, place output.Place) (
 
 func (k *kustomization) readValues(name string) (manifest.Map, error) {
 	b := k.build
-	if name == "" {
-		return nil, nil
-	}
 	if isHTTP(name) {
 		files, err := b.result.Open(b.Recorder, source.Remote{Kind: source.FileRemote, URL: name})
 		if err != nil {
 			return nil, err
 		}
-		return output.ReadMap(files, source.RemoteFileName)
+		return helm.ReadValues(files, source.RemoteFileName, b.ArgoCD)
 	}
 	files, _, within, ok := b.split(path.Join(k.dir, name))
 	if !ok {
@@ -134,5 +157,6 @@ func (k *kustomization) readValues(name string) (manifest.Map, error) {
 	if local := output.LocalPath(files, within); local != "" {
 		b.result.Layers = append(b.result.Layers, output.Layer{Place: output.Place{Path: local}})
 	}
-	return output.ReadMap(files, within)
+	k.noteOutside(path.Join(k.dir, name))
+	return helm.ReadValues(files, within, b.ArgoCD)
 }

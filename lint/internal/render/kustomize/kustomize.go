@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -39,6 +40,7 @@ type Request struct {
 	// Overrides is the Application's kustomize block, and Expand substitutes the build environment.
 	Overrides manifest.Map
 	Expand    func(string) string
+	ArgoCD    argocd.Version
 	Cluster   helm.Cluster
 	Charts    *helm.Charts
 	Recorder  *source.Recorder
@@ -70,8 +72,10 @@ type build struct {
 	unrestricted bool
 	// resources holds the files that each kustomization lists, and nested its directories.
 	resources, nested map[string][]string
-	customSchema      bool
-	keepsOrigins      bool
+	// namespaces holds, by directory, the namespace that the kustomizations above it set.
+	namespaces   map[string]string
+	customSchema bool
+	keepsOrigins bool
 }
 
 // global guards kyaml's OpenAPI schema, which is one variable for the whole process.
@@ -113,6 +117,7 @@ func Build(request Request, result *output.Result) error {
 func (b *build) run() (resmap.ResMap, error) {
 	b.files = &files{made: map[string][]byte{}, origins: map[string]output.Object{}, intercept: b.intercept}
 	b.result, b.resources, b.nested = output.Result{}, map[string][]string{}, map[string][]string{}
+	b.namespaces = map[string]string{}
 	b.top = path.Join(b.mount(b.Files), b.Dir)
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified
@@ -141,7 +146,7 @@ func (b *build) kustomizationIn(dir string) string {
 }
 
 func (b *build) report(result *output.Result, succeeded bool) {
-	result.Gaps = append(result.Gaps, b.result.Gaps...)
+	result.Gaps, result.Problems = append(result.Gaps, b.result.Gaps...), append(result.Problems, b.result.Problems...)
 	result.Charts, result.Remotes = append(result.Charts, b.result.Charts...), append(result.Remotes, b.result.Remotes...)
 	result.AskedAPIs, result.Needs = append(result.AskedAPIs, b.result.AskedAPIs...), append(result.Needs, b.result.Needs...)
 	for _, name := range b.read {

@@ -28,8 +28,11 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 	k.NamePrefix = cmp.Or(manifest.String(block, "namePrefix"), k.NamePrefix)
 	k.NameSuffix = cmp.Or(manifest.String(block, "nameSuffix"), k.NameSuffix)
 	k.Namespace = cmp.Or(manifest.String(block, "namespace"), k.Namespace)
-	for _, image := range manifest.Strings(block, "images") {
-		k.setImage(expand(image))
+	for i, image := range manifest.Strings(block, "images") {
+		if image = expand(image); !strings.ContainsAny(image, "=:@") {
+			return overrideProblem(manifest.Index("/images", i), "write NAME:TAG, NAME@DIGEST or NAME=NEW-NAME", "image %q changes nothing, which Kustomize refuses", image)
+		}
+		k.setImage(image)
 	}
 	for i, replica := range manifest.Maps(block, "replicas") {
 		name := manifest.String(replica, "name")
@@ -100,9 +103,20 @@ func (k *kustomization) addMetadata(block manifest.Map, expand func(string) stri
 			annotations[key] = expand(value)
 		}
 	}
-	if block["labelWithoutSelector"] == true && len(labels) > 0 {
-		k.Labels = append(k.Labels, types.Label{Pairs: labels, IncludeTemplates: block["labelIncludeTemplates"] == true})
-	} else if k.CommonLabels, err = addPairs(k.CommonLabels, labels, block, "Labels"); err != nil {
+	switch inTemplates := block["labelIncludeTemplates"] == true; {
+	case len(labels) == 0:
+	case block["labelWithoutSelector"] == true:
+		i := slices.IndexFunc(k.Labels, func(l types.Label) bool { return !l.IncludeSelectors && l.IncludeTemplates == inTemplates })
+		if i < 0 {
+			i, k.Labels = len(k.Labels), append(k.Labels, types.Label{IncludeTemplates: inTemplates})
+		}
+		k.Labels[i].Pairs, err = addPairs(k.Labels[i].Pairs, labels, block, "Labels")
+	case inTemplates && k.build.ArgoCD.AtLeast(3, 0):
+		err = overrideProblem("/labelIncludeTemplates", "set labelWithoutSelector: true", "labelIncludeTemplates needs labelWithoutSelector")
+	default:
+		k.CommonLabels, err = addPairs(k.CommonLabels, labels, block, "Labels")
+	}
+	if err != nil {
 		return err
 	}
 	k.CommonAnnotations, err = addPairs(k.CommonAnnotations, annotations, block, "Annotations")
@@ -113,7 +127,7 @@ func addPairs(existing, added map[string]string, block manifest.Map, what string
 	for _, key := range manifest.SortedKeys(existing) {
 		if _, clashes := added[key]; clashes && block["forceCommon"+what] != true {
 			return nil, overrideProblem(manifest.Pointer("common"+what, key), "set forceCommon"+what+": true",
-				"%q is already among the kustomization's common%s", key, what)
+				"%q is already among the kustomization's %s", key, strings.ToLower(what))
 		}
 	}
 	merged := map[string]string{}

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -75,6 +76,9 @@ func (k *kustomization) place(field string) output.Place {
 	return output.Place{Path: k.build.local(k.file), Field: field, Line: 1}
 }
 
+// namespace returns the kustomization's namespace, or else the nearest one above it.
+func (k *kustomization) namespace() string { return cmp.Or(k.Namespace, k.build.namespaces[k.dir]) }
+
 func (k *kustomization) rewrite() (err error) {
 	b := k.build
 	b.resources[k.dir], b.nested[k.dir] = nil, nil
@@ -125,7 +129,11 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 		if !isAtHand {
 			continue
 		}
-		switch target, kind := b.stat(path.Join(k.dir, entry)); {
+		target, kind := b.stat(path.Join(k.dir, entry))
+		if kind == source.Dir {
+			b.namespaces[target] = k.namespace()
+		}
+		switch {
 		case kind == source.Dir && key == "components":
 			b.nested[k.dir] = append(b.nested[k.dir], componentMark+target)
 		case kind == source.Dir:
