@@ -19,8 +19,8 @@ import (
 // knownFindings is a baseline file. A nil one is empty.
 type knownFindings struct {
 	// path leads from the top of the repository, or is the name of a file elsewhere.
-	path  string
-	lines map[identity]int
+	path    string
+	entries map[identity]baseline.Listing
 }
 
 func (c *Config) readBaseline() (*knownFindings, error) {
@@ -32,16 +32,19 @@ func (c *Config) readBaseline() (*knownFindings, error) {
 		relative, _ := filepath.Rel(c.root, filepath.Join(dir, known.path)) // It is within the root.
 		known.path = filepath.ToSlash(relative)
 	}
-	var err error
-	if known.lines, err = parseBaseline(c.Baseline); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("baseline %s does not exist; synclint check --write-baseline makes it", known.path)
+	text, err := readText(c.Baseline)
+	if err == nil {
+		known.entries, err = baseline.Parse(text)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("baseline %s does not exist; synclint check --write-baseline %[1]s makes it", known.path)
 	} else if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", known.path, plain(err))
 	}
 	return known, nil
 }
 
-func parseBaseline(name string) (map[identity]int, error) {
+func readText(name string) ([]byte, error) {
 	switch info, err := os.Stat(name); {
 	case err != nil:
 		return nil, err
@@ -51,43 +54,52 @@ func parseBaseline(name string) (map[identity]int, error) {
 		return nil, source.ErrTooLarge
 	}
 	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
 	text, _ := manifest.DecodeText(data)
-	return baseline.Parse(text)
+	return text, err
 }
 
-func (k *knownFindings) has(o *occurrence) bool { return k != nil && k.lines[o.identity()] > 0 }
+// split sets aside the occurrences that are listed. Where there are more than an entry counts, nothing tells which of
+// them is new, so all are shown.
+func (k *knownFindings) split(occurrences []*occurrence) (shown, listed []*occurrence) {
+	if k == nil {
+		return occurrences, nil
+	}
+	counts := tally(occurrences)
+	return split(occurrences, func(o *occurrence) bool { return counts[o.identity()] <= k.entries[o.identity()].Count })
+}
 
-// stale reports the entries that match nothing, although the run looked where they point.
+// stale reports the entries that match less than they count, although the run looked where they point.
 func (k *knownFindings) stale(s *staleness, found []*occurrence) []*occurrence {
 	if k == nil || s.rule == nil {
 		return nil
 	}
-	present, seen := worstSeverities(found), map[string]bool{}
+	present, seen := tally(found), map[string]bool{}
 	var reports []Report
-	for entry, line := range k.lines {
-		if present[entry] != "" || s.exists(entry.Rule) && !s.ran(entry.Rule) && entry.Rule != staleRule {
+	for entry, listing := range k.entries {
+		if present[entry] >= listing.Count || s.exists(entry.Rule) && !s.ran(entry.Rule) && entry.Rule != staleRule {
 			continue
 		}
 		if _, known := seen[entry.Application]; !known {
 			seen[entry.Application] = s.sawAllOf(entry.Application)
 		}
-		if seen[entry.Application] {
-			about := strings.TrimSuffix(entry.Resource+entry.Path+" in "+entry.Application, " in ")
-			reports = append(reports, Report{
-				At: Place{Path: k.path, Line: line}, Cause: string(manifest.JSON(entry)),
-				Message: fmt.Sprintf("the baseline lists a finding that is gone: %s for %s", entry.Rule, about),
-				Remedy:  "delete the entry, or write the baseline again with synclint check --write-baseline",
-			})
+		if !seen[entry.Application] {
+			continue
 		}
+		about := entry.Rule + " for " + strings.TrimSuffix(entry.Resource+entry.Path+" in "+entry.Application, " in ")
+		message, cure := "the baseline lists a finding that is gone: "+about, "delete the entry"
+		if left := present[entry]; left > 0 {
+			message, cure = fmt.Sprintf("the baseline counts %d of %s, and there are fewer now", listing.Count, about), fmt.Sprintf("lower the count to %d", left)
+		}
+		reports = append(reports, Report{
+			At: Place{Path: k.path, Line: listing.Line}, Cause: string(manifest.JSON(entry)), Message: message,
+			Remedy: cure + ", or run synclint check --write-baseline " + k.path,
+		})
 	}
 	return s.occurrences(reports)
 }
 
 // WriteBaseline lints a repository as Run does, but without Config.Baseline and Config.Since, and records the findings
-// in a file. The Result counts them as hidden. Old entries stay if a gap keeps their Application from being checked.
+// in a file. The Result counts them as hidden. Old entries stay if their Application could not be checked in full.
 func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file string) (*Result, error) {
 	everything := *config
 	everything.Baseline, everything.Since = "", ""
@@ -95,8 +107,8 @@ func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file stri
 	if err != nil {
 		return nil, err
 	}
-	old, err := parseBaseline(file)
-	if errors.Is(err, baseline.ErrNewer) {
+	old, err := entriesToReplace(file)
+	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", file, err)
 	}
 	cache := engine.OpenCache(config.CacheDir, config.root)
@@ -105,21 +117,32 @@ func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file stri
 	if err != nil {
 		return nil, err
 	}
-	var entries []identity
+	var found []*occurrence
 	for _, finding := range result.Findings {
-		for _, o := range finding.occurrences {
-			entries = append(entries, o.identity())
-		}
+		found = append(found, finding.occurrences...)
 	}
-	unseen := map[string]bool{}
+	counts, unseen := tally(found), map[string]bool{}
 	for _, application := range slices.Concat(r.applications, r.sets) {
-		unseen[application.Name] = unseen[application.Name] || len(application.app.Gaps) > 0
+		unseen[application.Name] = unseen[application.Name] || application.Coverage() != FullCoverage
 	}
-	for entry := range old {
+	for entry, listing := range old {
 		if unseen[entry.Application] {
-			entries = append(entries, entry)
+			counts[entry] = max(counts[entry], listing.Count)
 		}
 	}
 	result.Hidden.Baselined, result.Findings = len(result.Findings), []Finding{}
-	return result, WriteFile(file, baseline.Format(entries))
+	return result, WriteFile(file, baseline.Format(counts))
+}
+
+// entriesToReplace reads the file that is about to be written, and objects if that would destroy something else.
+func entriesToReplace(file string) (map[identity]baseline.Listing, error) {
+	text, _ := readText(file) // Writing reports what is wrong with the path.
+	entries, err := baseline.Parse(text)
+	if errors.Is(err, baseline.ErrNewer) {
+		return nil, err
+	}
+	if !baseline.Resembles(text) {
+		return nil, errors.New("the file holds something else, so it was left alone; delete it, or choose another name")
+	}
+	return entries, nil
 }

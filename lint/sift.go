@@ -1,25 +1,6 @@
 package lint
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/synclint/synclint/lint/internal/baseline"
-)
-
-// identity is what an occurrence keeps when lines move, messages change and charts are bumped.
-type identity = baseline.Entry
-
-func (o *occurrence) identity() identity {
-	id := identity{Application: o.application, Rule: o.rule.ID, Cause: o.Cause}
-	if o.resource == (Resource{}) {
-		id.Path = o.spot.Path
-		return id
-	}
-	kind := strings.TrimSuffix(o.resource.Kind+"."+o.resource.Group, ".")
-	id.Resource = strings.Join(slices.DeleteFunc([]string{kind, o.resource.Namespace, o.resource.Name}, func(part string) bool { return part == "" }), "/")
-	return id
-}
+import "slices"
 
 // sift runs the result's rules, and returns what is neither suppressed, nor in the baseline, nor in the base revision.
 func (r *Repository) sift(result *Result) ([]*occurrence, error) {
@@ -34,9 +15,9 @@ func (r *Repository) sift(result *Result) ([]*occurrence, error) {
 		return nil, err
 	}
 	shown, suppressed, baselined := r.leaveOut(r.reported, result.Rules, known)
-	shown, existing := split(shown, r.base.has)
+	shown, existing := r.base.split(shown)
 	result.Hidden = Hidden{Suppressed: len(partition(suppressed)), Baselined: len(partition(baselined)), Existing: len(partition(existing))}
-	result.Assumptions = append(result.Assumptions, r.base.caveats(shown)...)
+	result.Assumptions = append(result.Assumptions, r.base.caveats(r, shown)...)
 	return shown, nil
 }
 
@@ -45,7 +26,7 @@ func (r *Repository) leaveOut(reported []*occurrence, rules []*Rule, known *know
 	suppressions := r.suppressions(rules)
 	shown, suppressed = split(reported, suppressions.hides)
 	stale, staleSuppressed := split(suppressions.stale(), suppressions.hides)
-	shown, baselined = split(append(shown, stale...), known.has)
+	shown, baselined = known.split(append(shown, stale...))
 	gone, goneSuppressed := split(known.stale(suppressions.staleness, slices.Concat(reported, stale)), suppressions.hides)
 	return append(shown, gone...), slices.Concat(suppressed, staleSuppressed, goneSuppressed), baselined
 }

@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,9 @@ var siftRules = []*lint.Rule{{ID: "stale-suppression"}, {ID: "bad", Run: func(pa
 	}
 	return nil
 }}}
+
+// notAtHand is the Application a, with a chart that is not cached.
+var notAtHand = strings.NewReplacer(fixture.URL, "https://charts.example.com", "targetRevision: main, path: x", "targetRevision: 1.0.0, chart: x").Replace(fixture.Application("a", "x"))
 
 func badMap(name, severity string) string {
 	return fmt.Sprintf("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: %q}\ndata:\n  bad: %q\n", name, severity)
@@ -96,7 +100,7 @@ func TestSinceReportsOnlyWhatIsNew(t *testing.T) {
 
 func TestSinceSurvivesABaseThatLacksThings(t *testing.T) {
 	repository := withMaps(t, badMap("x", "error"))
-	repository.Put(t, "a.yaml", strings.Replace(fixture.Application("a", "x"), "path: x", "plugin: {name: p}, path: app", 1))
+	repository.Put(t, "a.yaml", notAtHand)
 	repository.Commit(t)
 	repository.Put(t, "a.yaml", fixture.Application("a", "app"))
 	says := func(text string) {
@@ -106,9 +110,111 @@ func TestSinceSurvivesABaseThatLacksThings(t *testing.T) {
 		}
 	}
 	says("a could not be checked in full at the base revision")
+
+	repository.Put(t, "a.yaml", fixture.Application("a", "children"))
+	repository.Put(t, "children/b.yaml", fixture.Application("b", "app"))
+	if result := wantSifted(t, since(t, repository, "HEAD"), lint.Hidden{}, "bad:x:b"); !strings.Contains(fmt.Sprint(result.Assumptions), "a could not be checked") {
+		t.Errorf("%q does not name the parent", result.Assumptions)
+	}
+
 	repository.Put(t, "roots/new.yaml", fixture.Application("a", "app"))
 	repository.Put(t, ".synclint.yaml", "version: 1\nonlyRoots: true\nroots: [{path: roots/new.yaml}]\n")
-	says("The base revision could not be checked")
+	wantSifted(t, since(t, repository, "HEAD"), lint.Hidden{}, "bad:x:a")
+}
+
+func TestSinceSaysWhenARuleFailsOnTheBase(t *testing.T) {
+	repository := withMaps(t, badMap("x", "error"))
+	repository.Commit(t)
+	fussy := &lint.Rule{ID: "fussy", Run: func(pass *lint.Pass) error {
+		if pass.Base() == nil {
+			return errors.New("too old")
+		}
+		return nil
+	}}
+	result, err := lint.Run(t.Context(), since(t, repository, "HEAD"), append(slices.Clip(siftRules), fussy))
+	if err != nil || !strings.Contains(fmt.Sprint(result.Assumptions), "old findings may count as new: too old") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+// repeatRules report each false flag in a list, so that one object has several findings of one identity.
+var repeatRules = []*lint.Rule{{ID: "stale-suppression"}, {ID: "flag", Run: func(pass *lint.Pass) error {
+	for _, object := range pass.Applications()[0].Objects {
+		items, _ := object.Get("/spec/items")
+		for i := range items.([]any) {
+			pass.Report(lint.Report{Object: object, Fields: []string{fmt.Sprintf("/spec/items/%d/flag", i)}})
+		}
+	}
+	return nil
+}}}
+
+func withItems(names ...string) string {
+	text := widget + "  items:\n"
+	for _, name := range names {
+		text += "  - name: " + name + "\n    flag: false\n    after: " + name + "\n"
+	}
+	return text
+}
+
+// wantRepeats checks the findings, each written as rule:line.
+func wantRepeats(t *testing.T, config *lint.Config, want ...string) {
+	t.Helper()
+	result, err := lint.Run(t.Context(), config, repeatRules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, f := range result.Findings {
+		got = append(got, fmt.Sprint(f.Rule, ":", f.Location.Line))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSinceReportsTheRepeatOfAnOldMistake(t *testing.T) {
+	repository := withMaps(t, withItems("a", "b"))
+	repository.Commit(t)
+	for names, want := range map[string][]string{"b a": nil, "b": nil, "c d": nil, "new a b": {"flag:8"}, "a new b": {"flag:11"}, "a b new": {"flag:14"}} {
+		t.Run(names, func(t *testing.T) {
+			repository.Put(t, "app/maps.yaml", withItems(strings.Fields(names)...))
+			wantRepeats(t, since(t, repository, "HEAD"), want...)
+		})
+	}
+}
+
+func TestBaselineCountsRepeats(t *testing.T) {
+	repository := withMaps(t, withItems("a", "b"))
+	config := repository.Config(t)
+	config.Baseline = filepath.Join(repository.Dir, "known.json")
+	if _, err := lint.WriteBaseline(t.Context(), config, repeatRules, config.Baseline); err != nil {
+		t.Fatal(err)
+	}
+	for names, want := range map[string][]string{"b a": nil, "a": {"stale-suppression:5"}, "a b c": {"flag:8", "flag:11", "flag:14"}} {
+		t.Run(names, func(t *testing.T) {
+			repository.Put(t, "app/maps.yaml", withItems(strings.Fields(names)...))
+			wantRepeats(t, config, want...)
+		})
+	}
+}
+
+func TestWritingABaselineReplacesOnlyABaseline(t *testing.T) {
+	for text, isReplaced := range map[string]bool{"": true, "{\"findings\": [\n<<<<<<< HEAD\n": true, "kind: ConfigMap\n": false, `{"version": 1}`: false} {
+		repository := withMaps(t)
+		repository.Put(t, "file", text)
+		_, err := lint.WriteBaseline(t.Context(), repository.Config(t), siftRules, filepath.Join(repository.Dir, "file"))
+		if now, _ := os.ReadFile(filepath.Join(repository.Dir, "file")); (err == nil) != isReplaced || (string(now) != text) != isReplaced {
+			t.Errorf("%q became %q: %v", text, now, err)
+		}
+	}
+}
+
+func TestAStaleCommentIsUnderlinedRatherThanItsField(t *testing.T) {
+	repository := withMaps(t, widget+"  other: 2 # synclint:ignore bad old\n")
+	at := wantSifted(t, repository.Config(t), lint.Hidden{}, "stale-suppression::").Findings[0].Location
+	if at.Line != 6 || at.Column != 12 || at.EndColumn != 37 {
+		t.Errorf("it is at %+v", at)
+	}
 }
 
 func TestSinceNamesTheCureForAShallowClone(t *testing.T) {
@@ -148,7 +254,7 @@ func TestBaseline(t *testing.T) {
 		t.Errorf("the stale entry is %+v", f)
 	}
 
-	repository.Put(t, "a.yaml", strings.Replace(fixture.Application("a", "x"), "path: x", "plugin: {name: p}, path: app", 1))
+	repository.Put(t, "a.yaml", notAtHand)
 	wantSifted(t, config, lint.Hidden{})
 	if text := write(); !strings.Contains(text, "ConfigMap/a/y") {
 		t.Errorf("an entry that could not be checked is dropped:\n%s", text)

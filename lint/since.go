@@ -15,7 +15,7 @@ type base struct {
 	repository *Repository
 	failure    error
 	// findings lints it, which a change without findings does not need.
-	findings func() map[identity]Severity
+	findings func() []*occurrence
 }
 
 // Base returns the repository at the merge base of Config.Since, or nil if there is none.
@@ -38,7 +38,7 @@ func (c *Config) baseSpec(spec source.Spec) (source.Spec, error) {
 	return spec, nil
 }
 
-// openBase renders the merge base, unless that is done or not wanted. Only not finding it is an error.
+// openBase renders the merge base, unless that is done or not wanted. Only not finding it, or its files, is an error.
 func (r *Repository) openBase(rules []*Rule, known *knownFindings) error {
 	if r.config.Since == "" || r.base != nil {
 		return nil
@@ -50,38 +50,43 @@ func (r *Repository) openBase(rules []*Rule, known *knownFindings) error {
 	if err != nil {
 		return err
 	}
+	if r.config.git.IsPartialAt(spec.Commit) {
+		return fmt.Errorf(`--since: the clone is partial, and lacks files of the merge base; run "git diff --stat %s HEAD", which downloads them`, spec.Commit)
+	}
 	b := &base{}
 	b.repository, b.failure = open(r.ctx, r.config, spec, r.cache)
-	b.findings = sync.OnceValue(func() map[identity]Severity {
+	b.findings = sync.OnceValue(func() []*occurrence {
 		if b.repository == nil {
 			return nil
 		}
 		var reported []*occurrence
 		reported, b.failure = b.repository.check(rules)
 		shown, _, _ := b.repository.leaveOut(reported, rules, known)
-		return worstSeverities(shown)
+		return shown
 	})
 	r.base = b
 	return r.ctx.Err()
 }
 
-func worstSeverities(occurrences []*occurrence) map[identity]Severity {
-	worst := make(map[identity]Severity, len(occurrences))
-	for _, o := range occurrences {
-		if id := o.identity(); o.Severity.AtLeast(worst[id]) {
-			worst[id] = o.Severity
-		}
+// split sets aside the occurrences that the base has too. A change introduces one that it repeats or makes more severe.
+func (b *base) split(occurrences []*occurrence) (added, existing []*occurrence) {
+	if b == nil || len(occurrences) == 0 {
+		return occurrences, nil
 	}
-	return worst
-}
-
-// has reports whether the base has an occurrence too. A change that makes one more severe introduces it.
-func (b *base) has(o *occurrence) bool {
-	return b != nil && b.findings()[o.identity()].AtLeast(o.Severity)
+	// Of several with one identity, the new one is that whose text the base lacks.
+	added, old := occurrences, b.findings()
+	for _, key := range []func(*occurrence) identity{wording(2), wording(1), wording(0), (*occurrence).identity} {
+		added, old = pairOff(added, old, key)
+	}
+	isAdded := map[*occurrence]bool{}
+	for _, o := range added {
+		isAdded[o] = true
+	}
+	return split(occurrences, func(o *occurrence) bool { return !isAdded[o] })
 }
 
 // caveats says where findings may look new only because the base could not be checked.
-func (b *base) caveats(shown []*occurrence) []string {
+func (b *base) caveats(r *Repository, shown []*occurrence) []string {
 	if b == nil {
 		return nil
 	}
@@ -91,6 +96,12 @@ func (b *base) caveats(shown []*occurrence) []string {
 	affected := map[string]bool{}
 	for _, o := range shown {
 		affected[o.application] = true
+	}
+	// A gap in a parent hides its children from the base.
+	for _, application := range slices.Backward(r.applications) {
+		for _, parent := range application.Parents {
+			affected[parent.Name] = affected[parent.Name] || affected[application.Name]
+		}
 	}
 	var names []string
 	for _, application := range b.repository.applications {

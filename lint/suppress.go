@@ -94,7 +94,16 @@ func (s *suppressions) stale() []*occurrence {
 			})
 		}
 	}
-	return s.occurrences(reports)
+	occurrences := s.occurrences(reports)
+	for _, o := range occurrences {
+		// A Place has no column, and the line may start with a field that is not at fault.
+		for _, comment := range s.comments[o.At.Path] {
+			if comment.Line == o.At.Line {
+				o.spot.Column = comment.Column
+			}
+		}
+	}
+	return occurrences
 }
 
 // review returns what is wrong with a comment. complete says that all that uses its file was checked in full.

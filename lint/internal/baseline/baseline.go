@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,19 @@ type Entry struct {
 	Cause string `json:"cause,omitempty"`
 }
 
+// Listing is what a file says of an entry.
+type Listing struct {
+	Line int
+	// Count is how many problems the entry stands for, such as one mistake in two items of a list.
+	Count int
+}
+
+// record is an entry as it is written. A count of 1 is left out.
+type record struct {
+	Entry
+	Count *int `json:"count,omitempty"`
+}
+
 func compare(a, b Entry) int {
 	return cmp.Or(
 		strings.Compare(a.Application, b.Application), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Resource, b.Resource),
@@ -38,26 +52,35 @@ func compare(a, b Entry) int {
 	)
 }
 
-// Format writes entries in order, one to a line, so that changes are easy to review and to merge.
-func Format(entries []Entry) []byte {
+// Format writes entries and their counts in order, one to a line, so that changes are easy to review and to merge.
+func Format(counts map[Entry]int) []byte {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "{\n  \"version\": %d,\n  \"note\": %q,\n  \"findings\": [", Version, note)
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	for i, entry := range slices.Compact(slices.SortedFunc(slices.Values(entries), compare)) {
+	for i, entry := range slices.SortedFunc(maps.Keys(counts), compare) {
 		if i > 0 {
 			text.WriteByte(',')
 		}
 		text.WriteString("\n    ")
-		_ = encoder.Encode(entry) // It holds only strings.
+		written := record{Entry: entry}
+		if counts[entry] > 1 {
+			written.Count = new(counts[entry])
+		}
+		_ = encoder.Encode(written) // It holds only strings and a number.
 		text.Truncate(text.Len() - len("\n"))
 	}
 	text.WriteString("\n  ]\n}\n")
 	return text.Bytes()
 }
 
-// Parse returns a baseline's entries, each with its line.
-func Parse(text []byte) (map[Entry]int, error) {
+// Resembles reports whether text is empty or was a baseline once, although a merge may have broken it since.
+func Resembles(text []byte) bool {
+	return len(bytes.TrimSpace(text)) == 0 || bytes.Contains(text, []byte(`"findings"`))
+}
+
+// Parse returns a baseline's entries.
+func Parse(text []byte) (map[Entry]Listing, error) {
 	var head struct{ Version int }
 	if err := json.Unmarshal(text, &head); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -71,16 +94,16 @@ func Parse(text []byte) (map[Entry]int, error) {
 	if json.Unmarshal(text, &file) != nil || head.Version != Version || file.Findings == nil {
 		return nil, errors.New("it is not a baseline from synclint check --write-baseline")
 	}
-	entries, line := make(map[Entry]int, len(file.Findings)), 1
+	entries, line := make(map[Entry]Listing, len(file.Findings)), 1
 	for _, raw := range file.Findings {
 		at := max(0, bytes.Index(text, raw))
 		line, text = line+bytes.Count(text[:at], []byte("\n")), text[at:]
-		var entry Entry
+		entry := record{Count: new(1)}
 		decoder := json.NewDecoder(bytes.NewReader(raw))
-		if decoder.DisallowUnknownFields(); decoder.Decode(&entry) != nil || entry.Rule == "" {
-			return nil, fmt.Errorf("line %d: an entry has a rule, and may have an application, resource, path and cause, all strings", line)
+		if decoder.DisallowUnknownFields(); decoder.Decode(&entry) != nil || entry.Rule == "" || entry.Count == nil || *entry.Count < 1 {
+			return nil, fmt.Errorf("line %d: an entry has a rule, and may have an application, resource, path and cause, all strings, and a count from 1", line)
 		}
-		entries[entry] = line
+		entries[entry.Entry] = Listing{Line: line, Count: *entry.Count}
 	}
 	return entries, nil
 }
