@@ -2,57 +2,58 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// verdict says whether a batch of fixes may stay and, if not, the fingerprints of those that seem to be at fault.
+// verdict says whether a batch of fixes may stay.
 type verdict struct {
-	good     bool
-	culprits map[string]bool
+	// objection is "" if it may.
+	objection string
+	// culprits holds the objections to the fixes that seem to be at fault, by fingerprint.
+	culprits map[string]string
 }
 
 // blame rejects the batch, and the suspect if there is only one.
-func (v *verdict) blame(suspects []string) {
-	if v.good = false; len(suspects) == 1 {
-		v.culprits[suspects[0]] = true
+func (v *verdict) blame(suspects []string, objection string) {
+	if v.objection = cmp.Or(v.objection, objection); len(suspects) == 1 {
+		v.culprits[suspects[0]] = cmp.Or(v.culprits[suspects[0]], objection)
 	}
 }
 
 func judge(before, after fixState, batch []Finding) verdict {
-	v := verdict{good: true, culprits: map[string]bool{}}
+	v := verdict{culprits: map[string]string{}}
 	byIdentity, byApplication := map[identity][]string{}, map[string][]string{}
-	allowed := map[identity]int{}
-	for _, o := range before.reported {
-		allowed[o.identity()]++
-	}
+	fixed := map[*occurrence]bool{}
 	objects := objectsByName(after.Repository)
 	for _, finding := range batch {
 		for _, o := range finding.occurrences {
 			id := o.identity()
-			allowed[id]--
+			fixed[o] = true
 			byIdentity[id] = appendMissing(byIdentity[id], finding.Fingerprint)
 			byApplication[o.application] = appendMissing(byApplication[o.application], finding.Fingerprint)
 			if uncoversValue(o, objects) {
-				v.blame([]string{finding.Fingerprint})
+				v.blame([]string{finding.Fingerprint}, "deleting the field would let another value through, from a base or a chart's defaults")
 			}
 		}
 	}
-	worst := worstSeverities(before.reported)
-	for _, o := range after.reported {
-		id := o.identity()
-		if allowed[id]--; allowed[id] >= 0 && worst[id].AtLeast(o.Severity) {
-			continue
-		}
-		if suspects := byIdentity[id]; len(suspects) > 0 {
-			v.blame(suspects)
-		} else {
-			v.blame(byApplication[o.application])
+	others, _ := split(before.reported, func(o *occurrence) bool { return fixed[o] })
+	unmatched, gone := pairOff(after.reported, others, (*occurrence).identity)
+	// An edit may change the text that a neighbouring finding's cause quotes.
+	unmatched, _ = pairOff(unmatched, gone, (*occurrence).subject)
+	for _, o := range unmatched {
+		message := strings.ReplaceAll(o.Message, "{apps}", o.application)
+		if suspects := byIdentity[o.identity()]; len(suspects) > 0 {
+			v.blame(suspects, "the edit would leave this: "+message)
+		} else if o.Severity != Note || batch[0].Severity == Note { // A note is a fair price for something worse.
+			v.blame(byApplication[o.application], fmt.Sprintf("the edit would bring %s: %s", o.rule.ID, message))
 		}
 	}
 	for _, name := range lessCovered(before, after) {
-		v.blame(byApplication[name])
+		v.blame(byApplication[name], "after the edit less of "+name+" would render")
 	}
 	return v
 }
@@ -80,6 +81,7 @@ func lessCovered(before, after fixState) []string {
 			names = append(names, name)
 		}
 	}
+	slices.Sort(names)
 	return names
 }
 

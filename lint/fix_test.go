@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -108,14 +109,71 @@ func TestFixEditsTheFileThatAFieldComesFrom(t *testing.T) {
 	}
 }
 
-func TestFixKeepsNoEditThatDoesHarmOrNothing(t *testing.T) {
-	set := func(field string, value any) lint.Edit {
-		return lint.Edit{Field: field, Action: lint.Set, Value: value}
+func set(field string, value any) lint.Edit {
+	return lint.Edit{Field: field, Action: lint.Set, Value: value}
+}
+
+func asNote(rule *lint.Rule) *lint.Rule {
+	rule.Severity = lint.Note
+	return rule
+}
+
+func TestFixMayBringANoteOrNeedASequel(t *testing.T) {
+	first := fixRule("size", "/spec/size", 1, false, set("/spec/size", 2))
+	for want, second := range map[string]*lint.Rule{
+		"size: 2": asNote(fixRule("two", "/spec/size", 2, false)),
+		"size: 3": fixRule("two", "/spec/size", 2, false, set("/spec/size", 3)),
+	} {
+		repository := fixture.Parse(t, "app app\n-- app/w.yaml --\n"+widget)
+		fixAll(t, repository, lint.SafeFix, first, second)
+		wantFile(t, repository, "app/w.yaml", strings.Replace(widget, "size: 1", want, 1))
 	}
+}
+
+func TestFixCorrectsBeforeItAdds(t *testing.T) {
+	const wrong = widget + "  options: [wrong]\n"
+	repository := fixture.Parse(t, "app app\n-- app/w.yaml --\n"+wrong)
+	fixAll(t, repository, lint.SafeFix,
+		fixRule("add", "/spec/options/0", "wrong", false, lint.Edit{Field: "/spec/options", Action: lint.Append, Value: "other"}),
+		fixRule("correct", "/spec/options/0", "wrong", false, set("/spec/options/0", "right")))
+	wantFile(t, repository, "app/w.yaml", strings.Replace(wrong, "wrong", "right", 1))
+}
+
+func TestFixIsNotBlamedForRewordingANeighbour(t *testing.T) {
+	quotesSize := &lint.Rule{ID: "neighbour", Run: func(pass *lint.Pass) error {
+		object := pass.Applications()[0].Objects[0]
+		pass.Report(lint.Report{Object: object, Fields: []string{"/kind"}, Cause: object.Text("/spec/size")})
+		return nil
+	}}
+	repository := fixture.Parse(t, "app app\n-- app/w.yaml --\n"+widget)
+	fixAll(t, repository, lint.SafeFix, quotesSize, fixRule("size", "/spec/size", 1, false, set("/spec/size", 2)))
+	wantFile(t, repository, "app/w.yaml", strings.Replace(widget, "size: 1", "size: 2", 1))
+}
+
+func TestFixPutsFilesBackIfOneCannotBeWritten(t *testing.T) {
+	repository := fixture.Parse(t, "app a\napp b\n-- a/w.yaml --\n"+widget+zeroBlock+"-- b/w.yaml --\n"+widget+zeroBlock)
+	fixes, err := lint.Fix(t.Context(), repository.Config(t), []*lint.Rule{dropsFalse}, lint.SafeFix)
+	locked := filepath.Join(repository.Dir, "b")
+	if err := cmp.Or(err, os.Chmod(locked, 0o555)); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.Chmod(locked, 0o755) }) // Removing the folder reports a failure.
+	if os.WriteFile(filepath.Join(locked, "probe"), nil, 0o644) == nil {
+		t.Skip("this user can write anywhere")
+	}
+	if err := fixes.Write(); err == nil {
+		t.Error("no error")
+	}
+	wantFile(t, repository, "a/w.yaml", widget+zeroBlock)
+}
+
+func TestFixKeepsNoEditThatDoesHarmOrNothing(t *testing.T) {
 	for name, rules := range map[string][]*lint.Rule{
 		"it clears nothing":    {fixRule("size", "/spec/size", 1, false, set("/spec/other", 1))},
 		"it brings a finding":  {fixRule("size", "/spec/size", 1, false, set("/spec/size", 2)), fixRule("two", "/spec/size", 2, false)},
 		"two undo each other":  {fixRule("size", "/spec/size", 1, false, set("/spec/size", 2)), fixRule("two", "/spec/size", 2, false, set("/spec/size", 1))},
+		"its sequel is unsafe": {fixRule("size", "/spec/size", 1, false, set("/spec/size", 2)), fixRule("two", "/spec/size", 2, true, set("/spec/size", 3))},
+		"a note for a note":    {asNote(fixRule("size", "/spec/size", 1, false, set("/spec/size", 2))), asNote(fixRule("two", "/spec/size", 2, false))},
 		"it loses the object":  {fixRule("size", "/spec/size", 1, false, lint.Edit{Field: "/kind", Action: lint.Delete})},
 		"it breaks the render": {fixRule("size", "/spec/size", 1, false, set("/kind", 1))},
 	} {
@@ -130,7 +188,7 @@ func TestFixKeepsNoEditThatDoesHarmOrNothing(t *testing.T) {
 			for i := range 6 {
 				wantFile(t, repository, fmt.Sprint("app", i, "/w.yaml"), widget)
 			}
-			if left := fixes.After.Findings; len(fixes.Fixed) != 6 || len(left) != 6 || left[0].Fix != lint.NoFix {
+			if left := fixes.After.Findings; len(fixes.Fixed) != 6 || len(left) != 6 || left[0].Fix != lint.NoFix || len(fixes.Declined) != 6 {
 				t.Errorf("fixed %d, and left %+v", len(fixes.Fixed), left)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synclint/synclint/lint"
+	"github.com/synclint/synclint/lint/report"
 )
 
 type checkOptions struct {
@@ -88,7 +89,11 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules []*lint.Rule, done func()) (*lint.Result, error) {
 	defer done()
 	if o.writeBaseline != "" {
-		return lint.WriteBaseline(command.Context(), config, rules, o.writeBaseline)
+		result, err := lint.WriteBaseline(command.Context(), config, rules, o.writeBaseline)
+		if done(); err == nil {
+			fmt.Fprintln(command.ErrOrStderr(), report.Printable(o.recorded(config, result)))
+		}
+		return result, err
 	}
 	if o.fix == "" {
 		return lint.Run(command.Context(), config, rules)
@@ -98,4 +103,13 @@ func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules [
 		return nil, err
 	}
 	return o.carryOut(command.OutOrStdout(), command.ErrOrStderr(), fixes)
+}
+
+// recorded says what --write-baseline did and, unless a baseline is in use, what is left to do.
+func (o *checkOptions) recorded(config *lint.Config, result *lint.Result) string {
+	line := fmt.Sprintf("synclint: recorded %s in %s", counted(result.Hidden.Baselined, "finding"), o.writeBaseline)
+	if config.Baseline == "" {
+		line += "; to leave them out, name the file with --baseline, or as baseline in .synclint.yaml"
+	}
+	return line
 }

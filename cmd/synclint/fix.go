@@ -61,7 +61,19 @@ func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes) (*lint.Re
 		at := finding.Location
 		fmt.Fprintln(stderr, report.Printable(fmt.Sprintf("%s %s:%d: %s: %s", verb, at.Path, at.Line, finding.Rule, finding.Message)))
 	}
-	fmt.Fprintf(stderr, "synclint: %s %s in %s\n", verb, counted(len(fixes.Fixed), "finding"), counted(len(fixes.Files()), "file"))
+	unsafe := 0
+	for _, finding := range fixes.After.Findings {
+		if at, why := finding.Location, fixes.Declined[finding.Fingerprint]; why != "" {
+			fmt.Fprintln(stderr, report.Printable(fmt.Sprintf("cannot fix %s:%d: %s: %s", at.Path, at.Line, finding.Rule, why)))
+		} else if finding.Fix == lint.UnsafeFix && f.fix != string(lint.UnsafeFix) {
+			unsafe++
+		}
+	}
+	summary := fmt.Sprintf("synclint: %s %s in %s", verb, counted(len(fixes.Fixed), "finding"), counted(len(fixes.Files()), "file"))
+	if unsafe > 0 {
+		summary += fmt.Sprintf("; --fix=unsafe has edits for %d more", unsafe)
+	}
+	fmt.Fprintln(stderr, summary)
 	return result, nil
 }
 

@@ -44,6 +44,19 @@ func (o *outputs) validate() error {
 			}
 		}
 	}
+	files := map[string]bool{}
+	for i, format := range formats {
+		switch name, file, toFile := strings.Cut(format, "="); {
+		case !toFile || file == "-":
+			formats[i] = name
+		case file == "":
+			return fmt.Errorf("--format %s names no file after the =", format)
+		case files[filepath.Clean(file)]:
+			return fmt.Errorf("two reports would go to %s", file)
+		default:
+			files[filepath.Clean(file)] = true
+		}
+	}
 	switch toStdout := slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return strings.Contains(format, "=") }); len(toStdout) {
 	case 0:
 		formats = append(formats, "text")

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"os"
+	"testing"
+)
+
+// The commands start their own program as a render worker, and here that is the test binary.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == workerArgument {
+		main()
+		return
+	}
+	m.Run()
+}
