@@ -145,6 +145,7 @@ runs:
         UNTRUSTED: ${{ steps.prepare.outputs.untrusted }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_ARGOCD_VERSION: ${{ inputs.argocd-version }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/fetch.sh"
 
     - id: save-charts

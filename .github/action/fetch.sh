@@ -6,6 +6,7 @@ source "$GITHUB_ACTION_PATH/.github/action/lib.sh"
 
 arguments=(fetch)
 if [[ -n $INPUT_CONFIG ]]; then arguments+=("--config=$INPUT_CONFIG"); fi
+if [[ -n $INPUT_ARGOCD_VERSION ]]; then arguments+=("--argocd-version=$INPUT_ARGOCD_VERSION"); fi
 if [[ -n $SINCE ]]; then arguments+=("--since=$SINCE"); fi
 if [[ $UNTRUSTED == true ]]; then arguments+=(--untrusted); fi
 

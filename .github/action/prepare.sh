@@ -12,9 +12,9 @@ repository() {
   git -C "$root" "$@"
 }
 
-# git_fetch tries the checkout's own credentials and then the token, for checkouts with persist-credentials: false.
-git_fetch() {
-  local fetch=(git -C "$root" fetch --quiet --no-tags --no-recurse-submodules "$@") login
+# git_online tries the checkout's own credentials and then the token, for checkouts with persist-credentials: false.
+git_online() {
+  local fetch=(git -C "$root" "$@") login
   export GIT_TERMINAL_PROMPT=0
   if inert "${fetch[@]}"; then return; fi
   [[ -n $INPUT_TOKEN ]] || return 1
@@ -23,6 +23,19 @@ git_fetch() {
   # The header goes to this GitHub server alone, and is neither on a command line nor on the disk.
   GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader" GIT_CONFIG_VALUE_0="Authorization: Basic $login" \
     inert "${fetch[@]}"
+}
+
+git_fetch() {
+  git_online fetch --quiet --no-tags --no-recurse-submodules "$@"
+}
+
+# A partial clone, which a sparse checkout is too, gets the base's files only when git reads them.
+download_base() {
+  local base
+  repository config --get-regexp '^remote\..*\.promisor$' >/dev/null 2>&1 || return 0
+  base=$(repository merge-base --end-of-options HEAD "$since" 2>/dev/null) || return 0
+  # If this fails, synclint says what is missing.
+  git_online diff --shortstat --no-ext-diff --no-textconv --no-renames "$base" HEAD || true
 }
 
 has_merge_base() {
@@ -76,6 +89,7 @@ since=$INPUT_SINCE
 if [[ -z $since && $INPUT_ONLY_NEW == true && $GITHUB_EVENT_NAME =~ ^(pull_request|merge_group)$ ]]; then
   find_base
 fi
+if [[ -n $since ]]; then download_base; fi
 
 set_output root "$root"
 set_output since "$since"

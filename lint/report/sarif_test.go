@@ -25,11 +25,11 @@ func decodeRun(t *testing.T, text string) sarifRun {
 	return log.Runs[0]
 }
 
-// The schema's licence is not this project's, so the test uses a copy beside the repository.
+// The schema's licence is not this project's, so the test needs to be shown a copy of sarif-schema-2.1.0.json.
 func TestSARIFMatchesTheSchema(t *testing.T) {
-	const path = "../../../shared/reference/sarif-schema-2.1.0.json"
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("no schema: %v", err)
+	path := os.Getenv("SARIF_SCHEMA")
+	if path == "" {
+		t.Skip("SARIF_SCHEMA does not name the schema's file")
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()

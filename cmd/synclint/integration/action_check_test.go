@@ -75,7 +75,7 @@ func TestInputsStayData(t *testing.T) {
 	}
 	j := r.runExpecting("")
 	j.wantCalls(t,
-		[]string{"fetch", "--config=" + hostile, "--since=" + hostile, "--untrusted", "--", hostile},
+		[]string{"fetch", "--config=" + hostile, "--argocd-version=" + hostile, "--since=" + hostile, "--untrusted", "--", hostile},
 		[]string{
 			"check", "--config=" + hostile, "--argocd-version=" + hostile, "--baseline=" + hostile, "--untrusted",
 			"--fail-on=" + hostile, "--since=" + hostile, "--", hostile,
