@@ -1,9 +1,11 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"reflect"
 	"slices"
@@ -28,8 +30,17 @@ func Read(name string, data []byte) (*Config, error) {
 		return nil, fmt.Errorf("%s:%d: %w", name, manifest.LineOfError(err), err)
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s:1: %w", name, err)
+	}
+	for {
+		var next yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil || next.Content[0].ShortTag() != "!!null" {
+			return nil, fmt.Errorf("%s:%d: the configuration must be one YAML document", name, max(next.Line, 1))
+		}
 	}
 	config := &Config{Version: Version}
 	if len(document.Content) == 0 {
@@ -51,13 +62,26 @@ func (r *reader) fail(node *yaml.Node, format string, args ...any) {
 	r.errors = append(r.errors, fmt.Errorf("%s:%d:%d: %s", r.name, node.Line, node.Column, fmt.Sprintf(format, args...)))
 }
 
+// entriesOf lets a map's own keys win over merged ones, wherever the merge key stands.
+func entriesOf(node *yaml.Node) []manifest.Entry {
+	all := manifest.Entries(node)
+	return slices.DeleteFunc(slices.Clone(all), func(merged manifest.Entry) bool {
+		return merged.Merged && slices.ContainsFunc(all, func(own manifest.Entry) bool { return !own.Merged && own.Key.Value == merged.Key.Value })
+	})
+}
+
 // checkVersion comes first, since the keys of a later format would all look misspelt.
 func (r *reader) checkVersion(top *yaml.Node) bool {
-	for _, entry := range manifest.Entries(top) {
-		if entry.Key.Value == "version" && entry.Value.Value != strconv.Itoa(Version) {
-			r.fail(entry.Value, "version %s is not a format that this synclint reads; it reads version %d", entry.Value.Value, Version)
-			return false
+	for _, entry := range entriesOf(top) {
+		switch given := entry.Value.Value; {
+		case entry.Key.Value != "version" || given == strconv.Itoa(Version):
+			continue
+		case given == "":
+			r.fail(entry.Value, "version is empty; write version: %d", Version)
+		default:
+			r.fail(entry.Value, "version %s is not a format that this synclint reads; it reads version %d", given, Version)
 		}
+		return false
 	}
 	return true
 }
@@ -74,13 +98,8 @@ func (r *reader) decode(node *yaml.Node, into reflect.Value, path string, tag re
 	}
 	switch kind := into.Kind(); {
 	case into.Type() == reflect.TypeFor[manifest.Map]():
-		var free manifest.Map
-		if expect(yaml.MappingNode, "a map") && node.Decode(&free) == nil {
-			plain, _ := manifest.FromJSON(manifest.JSON(free))
-			if free, _ = plain.(manifest.Map); free == nil {
-				r.fail(node, "the keys in %s must be strings", path[1:])
-			}
-			into.Set(reflect.ValueOf(free))
+		if expect(yaml.MappingNode, "a map") {
+			into.Set(reflect.ValueOf(r.free(node, path)))
 		}
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
@@ -89,7 +108,7 @@ func (r *reader) decode(node *yaml.Node, into reflect.Value, path string, tag re
 		r.decodeStruct(node, into, path)
 	case kind == reflect.Map && expect(yaml.MappingNode, "a map"):
 		into.Set(reflect.MakeMap(into.Type()))
-		for _, entry := range manifest.Entries(node) {
+		for _, entry := range r.distinct(node, path) {
 			value := reflect.New(into.Type().Elem()).Elem()
 			r.decode(entry.Value, value, path+"."+entry.Key.Value, "")
 			into.SetMapIndex(reflect.ValueOf(entry.Key.Value), value)
@@ -97,6 +116,10 @@ func (r *reader) decode(node *yaml.Node, into reflect.Value, path string, tag re
 	case kind == reflect.Slice && expect(yaml.SequenceNode, "a list"):
 		into.Set(reflect.MakeSlice(into.Type(), len(node.Content), len(node.Content)))
 		for i, item := range node.Content {
+			// An entry of ignore without keys would match every finding.
+			if item.ShortTag() == "!!null" {
+				r.fail(item, "%s[%d] is empty", path[1:], i)
+			}
 			r.decode(item, into.Index(i), fmt.Sprintf("%s[%d]", path, i), "")
 		}
 	case kind == reflect.String && expect(yaml.ScalarNode, "a string"):
@@ -111,6 +134,41 @@ func (r *reader) decode(node *yaml.Node, into reflect.Value, path string, tag re
 	}
 }
 
+// distinct returns a map's entries, and refuses a key that is repeated.
+func (r *reader) distinct(node *yaml.Node, path string) []manifest.Entry {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(entriesOf(node), func(entry manifest.Entry) bool {
+		isRepeated := seen[entry.Key.Value] && !entry.Merged
+		if seen[entry.Key.Value] = true; isRepeated {
+			r.fail(entry.Key, "%q is given twice", (path + "." + entry.Key.Value)[1:])
+		}
+		return isRepeated
+	})
+}
+
+// free reads a value of any shape.
+func (r *reader) free(node *yaml.Node, path string) any {
+	switch node = manifest.Dealias(node); node.Kind {
+	case yaml.MappingNode:
+		entries := manifest.Map{}
+		for _, entry := range r.distinct(node, path) {
+			entries[entry.Key.Value] = r.free(entry.Value, path+"."+entry.Key.Value)
+		}
+		return entries
+	case yaml.SequenceNode:
+		items := make([]any, len(node.Content))
+		for i, item := range node.Content {
+			items[i] = r.free(item, fmt.Sprintf("%s[%d]", path, i))
+		}
+		return items
+	}
+	var scalar any
+	if tag := node.ShortTag(); tag == "!!timestamp" || tag == "!!str" || node.Decode(&scalar) != nil {
+		return node.Value
+	}
+	return manifest.Normalize(scalar)
+}
+
 func enum(goType reflect.Type, tag reflect.StructTag) []string {
 	if goType == reflect.TypeFor[Level]() {
 		return []string{"error", "warning", "note", string(Off)}
@@ -123,27 +181,22 @@ func enum(goType reflect.Type, tag reflect.StructTag) []string {
 
 func (r *reader) decodeStruct(node *yaml.Node, into reflect.Value, path string) {
 	fields, before := reflect.VisibleFields(into.Type()), len(r.errors)
-	var keys, seen []string
+	var keys []string
 	for _, field := range fields {
 		keys = append(keys, field.Tag.Get("json"))
 	}
-	for _, entry := range manifest.Entries(node) {
+	entries := r.distinct(node, path)
+	for _, entry := range entries {
 		key := entry.Key.Value
-		switch i := slices.Index(keys, key); {
-		case i < 0:
+		if i := slices.Index(keys, key); i < 0 {
 			hint := cmp.Or(suggest.Hint(key, keys), "; the keys here are "+strings.Join(keys, ", "))
 			r.fail(entry.Key, "unknown key %q%s", (path + "." + key)[1:], hint)
-		case slices.Contains(seen, key) && !entry.Merged:
-			r.fail(entry.Key, "%q is given twice", (path + "." + key)[1:])
-		default:
+		} else {
 			r.decode(entry.Value, into.Field(i), path+"."+key, fields[i].Tag)
-		}
-		if !entry.Merged {
-			seen = append(seen, key)
 		}
 	}
 	for i, field := range fields {
-		isGiven := slices.ContainsFunc(manifest.Entries(node), func(e manifest.Entry) bool { return e.Key.Value == keys[i] })
+		isGiven := slices.ContainsFunc(entries, func(e manifest.Entry) bool { return e.Key.Value == keys[i] && e.Value.ShortTag() != "!!null" })
 		if len(r.errors) == before && field.Tag.Get("required") != "" && !isGiven {
 			r.fail(node, "%q is missing", (path + "." + keys[i])[1:])
 		}

@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/synclint/synclint/lint/internal/jq"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render"
 	"github.com/synclint/synclint/lint/internal/render/appset"
 	"github.com/synclint/synclint/lint/internal/render/loose"
@@ -25,6 +28,8 @@ type Request struct {
 	Source *render.Request
 	Set    *appset.Request
 	File   *loose.Request
+	// Query is no render, and only the sandbox sends one.
+	Query *jq.Query `cbor:",omitempty"`
 }
 
 // reply is a finished render.
@@ -34,6 +39,8 @@ type reply struct {
 	Inputs []source.Input
 	// Answers sums up what the inputs said. It is zero for a result that must not be cached.
 	Answers source.Digest
+	// Spent is set by a worker that holds so many charts that its next render might be blamed for their memory.
+	Spent bool
 }
 
 // Limits bounds one render in a worker.
@@ -73,6 +80,7 @@ func New(workspace *source.Workspace, options Options) *Engine {
 	e := &Engine{workspace: workspace, options: options, local: executor{workspace: workspace}}
 	if len(options.Worker) > 0 {
 		e.pool = newPool(options.Worker, greeting{workspace.Spec, options.Limits}, runtime.GOMAXPROCS(0))
+		sandboxJQ(options.Worker)
 	}
 	return e
 }
@@ -118,15 +126,36 @@ func (e *Engine) Run(ctx context.Context, request Request) *output.Result {
 }
 
 func (e *Engine) execute(ctx context.Context, request Request, encoded []byte) reply {
-	// Plain YAML runs no code, and the parser has limits of its own.
-	if e.pool == nil || request.File != nil && !loose.IsJinja(request.File.Path) {
+	if e.pool == nil || e.isHarmless(request) {
 		return e.local.execute(request)
 	}
-	finished, err := e.pool.run(ctx, encoded)
-	if err != nil {
-		return uncached(&output.Result{Gaps: []output.Gap{output.Limit(err.Error())}})
+	finished, err := e.pool.run(ctx, request.subject(), encoded)
+	if exceeded, ok := errors.AsType[limitError](err); ok {
+		return uncached(&output.Result{Gaps: []output.Gap{output.Limit(string(exceeded))}})
+	} else if err != nil {
+		return uncached(failed(err))
 	}
 	return finished
+}
+
+// maxHarmlessSize is the largest YAML file that this process parses itself. Dense text takes 200 times its size.
+const maxHarmlessSize = 256 << 10
+
+// isHarmless reports whether a request runs no code and needs little memory.
+func (e *Engine) isHarmless(request Request) bool {
+	if request.File == nil || loose.IsJinja(request.File.Path) {
+		return false
+	}
+	data, _ := e.workspace.Local.Read(request.File.Path) // The render reports the error.
+	return len(data) <= maxHarmlessSize
+}
+
+// subject is the same for all requests that run the same templates. It is empty if no other request does.
+func (r Request) subject() string {
+	if r.Source == nil {
+		return ""
+	}
+	return r.Source.From.String() + " " + manifest.String(r.Source.Source, "path")
 }
 
 func failed(cause any) *output.Result {
@@ -147,12 +176,14 @@ type executor struct {
 }
 
 func (x *executor) execute(request Request) (finished reply) {
+	recorder := x.workspace.Record()
 	defer func() {
 		if cause := recover(); cause != nil { // The libraries panic on some malformed input.
-			finished = uncached(failed(cause))
+			result := failed(cause)
+			redact(result, request, recorder)
+			finished = uncached(result)
 		}
 	}()
-	recorder := x.workspace.Record()
 	var result *output.Result
 	switch {
 	case request.Source != nil:
@@ -163,7 +194,7 @@ func (x *executor) execute(request Request) (finished reply) {
 		result = loose.Read(*request.File, recorder)
 	}
 	finished.Inputs = recorder.Inputs()
-	redact(result, request, finished.Inputs, x.workspace)
+	redact(result, request, recorder)
 	var err error
 	if finished.Result, err = encoding.Marshal(result); err != nil {
 		return uncached(failed(err))

@@ -20,7 +20,17 @@ type pool struct {
 	free chan struct{}
 	lock sync.Mutex
 	idle []*worker
+	// overruns holds the limits that the renders of each subject ran into.
+	overruns map[string][]limitError
 }
+
+// limitError says which limit a render ran into.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+// maxOverruns keeps a chart that loops from taking the whole time limit for each of its Applications.
+const maxOverruns = 3
 
 type worker struct {
 	process *exec.Cmd
@@ -30,7 +40,7 @@ type worker struct {
 }
 
 func newPool(command []string, hello greeting, size int) *pool {
-	return &pool{command: command, hello: hello, free: make(chan struct{}, size)}
+	return &pool{command: command, hello: hello, free: make(chan struct{}, size), overruns: map[string][]limitError{}}
 }
 
 func (p *pool) take() (*worker, error) {
@@ -57,25 +67,45 @@ func (p *pool) take() (*worker, error) {
 	return w, nil
 }
 
-func (p *pool) run(ctx context.Context, request []byte) (finished reply, err error) {
+func (p *pool) run(ctx context.Context, subject string, request []byte) (reply, error) {
 	select {
 	case p.free <- struct{}{}:
 		defer func() { <-p.free }()
 	case <-ctx.Done():
 		return reply{}, ctx.Err()
 	}
+	p.lock.Lock()
+	overruns := p.overruns[subject]
+	p.lock.Unlock()
+	if len(overruns) >= maxOverruns {
+		return reply{}, overruns[0] + " for other Applications of this source, so it was not tried"
+	}
+	finished, err := p.ask(ctx, request)
+	if exceeded, ok := errors.AsType[limitError](err); ok && subject != "" {
+		p.lock.Lock()
+		defer p.lock.Unlock()
+		p.overruns[subject] = append(p.overruns[subject], exceeded)
+	}
+	return finished, err
+}
+
+func (p *pool) ask(ctx context.Context, request []byte) (finished reply, err error) {
 	w, err := p.take()
 	if err != nil {
 		return reply{}, err
 	}
 	limits := p.hello.Limits
-	ctx, cancel := context.WithTimeout(ctx, limits.Time)
+	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time, limitError(fmt.Sprintf("rendering ran past the time limit of %s", limits.Time)))
 	defer cancel()
 	spare := context.AfterFunc(ctx, func() { _ = w.process.Process.Kill() })
 	if err = writeFrame(w.in, request); err == nil {
 		err = readFrame(w.out, &finished)
 	}
 	if spare() && err == nil {
+		if finished.Spent {
+			w.stop()
+			return finished, nil
+		}
 		p.lock.Lock()
 		defer p.lock.Unlock()
 		p.idle = append(p.idle, w)
@@ -84,11 +114,11 @@ func (p *pool) run(ctx context.Context, request []byte) (finished reply, err err
 	w.stop()
 	switch status := w.process.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
-		return reply{}, fmt.Errorf("rendering ran past the time limit of %s", limits.Time)
+		return reply{}, context.Cause(ctx)
 	case errors.Is(err, errReplyTooLarge):
 		return reply{}, err
 	case status == exitOutOfMemory || w.crash.outOfMemory:
-		return reply{}, fmt.Errorf("rendering needed more than the memory limit of %d MiB", limits.Memory>>20)
+		return reply{}, limitError(fmt.Sprintf("rendering needed more than the memory limit of %d MiB", limits.Memory>>20))
 	default:
 		return reply{}, fmt.Errorf("the process that rendered it ended with status %d", status)
 	}

@@ -8,22 +8,36 @@ import (
 )
 
 // redact keeps secret values out of error messages, which libraries and templates build from whatever they read.
-func redact(result *output.Result, request Request, inputs []source.Input, workspace *source.Workspace) {
-	if len(result.Problems) == 0 {
-		return
+func redact(result *output.Result, request Request, recorder *source.Recorder) {
+	var messages []*string
+	for i := range result.Problems {
+		messages = append(messages, &result.Problems[i].Message)
 	}
-	var values secret.Values
-	for _, input := range inputs {
-		if tree, err := workspace.Tree(input.Remote); err == nil && input.Question == source.AskRead {
-			data, _ := tree.Read(input.Path) // What cannot be read cannot leak.
-			text, _ := manifest.DecodeText(data)
-			values.AddFile(input.Path, text)
+	for i, gap := range result.Gaps {
+		// The other gaps are in synclint's own words.
+		if gap.Kind == output.ErrorGap || gap.Kind == output.VariableGap {
+			messages = append(messages, &result.Gaps[i].Reason)
 		}
 	}
-	if request.Source != nil {
-		values.AddMap(request.Source.Source)
+	if len(messages) == 0 {
+		return
 	}
-	for i := range result.Problems {
-		result.Problems[i].Message = source.WithoutCredentials(values.Redact(result.Problems[i].Message))
+	var files []secret.File
+	for name, data := range recorder.Files() {
+		text, _ := manifest.DecodeText(data)
+		files = append(files, secret.File{Name: name, Text: text})
+	}
+	var values secret.Values
+	values.AddFiles(files...)
+	switch {
+	case request.Source != nil:
+		values.AddMap(request.Source.Source)
+	case request.Set != nil:
+		values.AddMap(request.Set.Set)
+	case request.File != nil:
+		values.AddMap(request.File.Variables)
+	}
+	for _, message := range messages {
+		*message = source.WithoutCredentials(values.Redact(*message))
 	}
 }

@@ -26,7 +26,7 @@ const exitOutOfMemory = 42
 // maxReplySize bounds what one render can make the main process hold.
 const maxReplySize = 256 << 20
 
-var errReplyTooLarge = errors.New("its output is over the render size limit of 256 MiB")
+const errReplyTooLarge = limitError("its output is over the render size limit of 256 MiB")
 
 func writeFrame(to io.Writer, data []byte) error {
 	_, err := to.Write(append(binary.LittleEndian.AppendUint64(make([]byte, 0, 8+len(data)), uint64(len(data))), data...))
@@ -90,7 +90,14 @@ func Serve() error {
 		} else if err != nil {
 			return err
 		}
-		data, err := encoding.Marshal(renderer.execute(request))
+		var finished reply
+		if request.Query != nil {
+			finished = answerQuery(*request.Query)
+		} else {
+			finished = renderer.execute(request)
+		}
+		finished.Spent = finished.Spent || limit.Live() > hello.Limits.Memory/4
+		data, err := encoding.Marshal(finished)
 		if err == nil {
 			err = writeFrame(out, data)
 		}

@@ -17,65 +17,113 @@ import (
 const (
 	maxMemory  = 256 << 20
 	maxOutputs = 10_000
+	// maxLength keeps the compiler, which recurses, within its stack.
+	maxLength = 64 << 10
 	// DefaultTimeout is Argo CD's limit for an expression in ignoreDifferences.
 	DefaultTimeout = time.Second
+	// maxTimeout holds whatever the repository sets that limit to.
+	maxTimeout = 5 * time.Second
 )
 
 // ErrLimit marks an expression that was stopped.
 var ErrLimit = errors.New("the expression was stopped")
 
+// errTooMany depends on the input and costs little, so it is not remembered.
+var errTooMany = fmt.Errorf("%w: it gave more than the limit of %d outputs", ErrLimit, maxOutputs)
+
 // Program is a compiled expression. It cannot see the environment or any file.
 type Program struct {
+	// code is nil for an expression that is too long.
 	code *gojq.Code
+	// risky is the expression, if it is better run in a Sandbox.
+	risky string
 	// stopped remembers that the program hit a limit, so that it does not cost that time again for every object.
 	stopped sync.Map
 }
 
-var programs sync.Map // expression and variables to func() (*Program, error)
-
-// Compile compiles an expression that may use the given variables.
-func Compile(expression string, variables ...string) (*Program, error) {
-	key := expression
-	for _, variable := range variables {
-		key += "\x00" + variable
+func compile(expression string, options ...gojq.CompilerOption) (*Program, error) {
+	if len(expression) > maxLength {
+		return &Program{}, nil // Argo CD may well compile it.
 	}
-	compile, ok := programs.Load(key)
+	query, err := gojq.Parse(expression)
+	if err != nil {
+		return nil, err
+	}
+	code, err := gojq.Compile(query, options...)
+	return &Program{code: code}, err
+}
+
+var programs sync.Map // expression to func() (*Program, error)
+
+// Compile compiles an expression, once.
+func Compile(expression string) (*Program, error) {
+	once, ok := programs.Load(expression)
 	if !ok {
-		compile, _ = programs.LoadOrStore(key, sync.OnceValues(func() (*Program, error) {
-			query, err := gojq.Parse(expression)
-			if err != nil {
-				return nil, err
+		once, _ = programs.LoadOrStore(expression, sync.OnceValues(func() (*Program, error) {
+			program, err := compile(expression)
+			if err == nil && program.code != nil && !onlySelects(expression) {
+				program.risky = expression
 			}
-			code, err := gojq.Compile(query, gojq.WithVariables(variables))
-			return &Program{code: code}, err
+			return program, err
 		}))
 	}
-	return compile.(func() (*Program, error))()
+	return once.(func() (*Program, error))()
 }
 
 // Run returns the program's outputs. It leaves input as it is.
-func (p *Program) Run(timeout time.Duration, input manifest.Map, variables ...any) ([]any, error) {
+func (p *Program) Run(timeout time.Duration, input manifest.Map, variables ...any) (outputs []any, err error) {
 	if err, ok := p.stopped.Load(timeout); ok {
 		return nil, err.(error)
 	}
-	ctx, done := limit.Within(context.Background(), timeout, maxMemory)
+	if run := sandbox.Load(); run != nil && p.risky != "" {
+		outputs, err = (*run)(Query{p.risky, timeout, input}).result()
+	} else {
+		outputs, err = p.runHere(timeout, input, variables)
+	}
+	if errors.Is(err, ErrLimit) && err.Error() != errTooMany.Error() {
+		p.stopped.Store(timeout, err)
+	}
+	return outputs, err
+}
+
+// runHere does not wait for gojq past a limit, as nothing can interrupt one of its functions.
+func (p *Program) runHere(timeout time.Duration, input manifest.Map, variables []any) ([]any, error) {
+	if p.code == nil {
+		return nil, fmt.Errorf("%w: it is over the length limit of %d KiB", ErrLimit, maxLength>>10)
+	}
+	ctx, done := limit.Within(context.Background(), min(timeout, maxTimeout), maxMemory)
 	defer done()
 	var outputs []any
-	for results := p.code.RunWithContext(ctx, input, variables...); ; {
-		value, more := results.Next()
-		err, failed := value.(error)
-		switch {
-		case !more:
+	ended := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				ended <- errors.New("jq crashed")
+			}
+		}()
+		ended <- collect(p.code.RunWithContext(ctx, input, variables...), &outputs)
+	}()
+	select {
+	case err := <-ended:
+		if err == nil {
 			return outputs, nil
-		case failed && ctx.Err() != nil:
-			err = fmt.Errorf("%w: %w", ErrLimit, context.Cause(ctx))
-			p.stopped.Store(timeout, err)
+		} else if ctx.Err() == nil {
 			return nil, err
-		case failed:
-			return nil, err
-		case len(outputs) == maxOutputs:
-			return nil, fmt.Errorf("%w: it gave more than the limit of %d outputs", ErrLimit, maxOutputs)
 		}
-		outputs = append(outputs, value)
+	case <-ctx.Done():
 	}
+	return nil, fmt.Errorf("%w: %w", ErrLimit, context.Cause(ctx))
+}
+
+func collect(results gojq.Iter, outputs *[]any) error {
+	for value, more := results.Next(); more; value, more = results.Next() {
+		if err, failed := value.(error); failed {
+			return err
+		}
+		if len(*outputs) == maxOutputs {
+			return errTooMany
+		}
+		*outputs = append(*outputs, value)
+	}
+	return nil
 }

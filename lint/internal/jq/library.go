@@ -19,20 +19,15 @@ type Library struct {
 
 // Compile compiles an expression, once.
 func (l *Library) Compile(expression string) (*Program, error) {
-	compile, ok := l.programs.Load(expression)
+	once, ok := l.programs.Load(expression)
 	if !ok {
-		compile, _ = l.programs.LoadOrStore(expression, sync.OnceValues(func() (*Program, error) {
-			query, err := gojq.Parse(l.Definitions + expression)
-			if err != nil {
-				return nil, err
-			}
+		once, _ = l.programs.LoadOrStore(expression, sync.OnceValues(func() (*Program, error) {
 			options := []gojq.CompilerOption{gojq.WithVariables(l.Variables)}
 			for name, filter := range l.Filters {
 				options = append(options, gojq.WithFunction(name, 0, 0, func(input any, _ []any) any { return filter(input) }))
 			}
-			code, err := gojq.Compile(query, options...)
-			return &Program{code: code}, err
+			return compile(l.Definitions+expression, options...)
 		}))
 	}
-	return compile.(func() (*Program, error))()
+	return once.(func() (*Program, error))()
 }

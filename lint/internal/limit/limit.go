@@ -22,6 +22,9 @@ func read(name string) uint64 {
 // Heap returns the size of this process's heap.
 func Heap() uint64 { return read("/memory/classes/heap/objects:bytes") }
 
+// Live returns how much of the heap was in use at the last collection.
+func Live() uint64 { return read("/gc/heap/live:bytes") }
+
 // headroom is the garbage that a small heap may gather between collections.
 const headroom = 96 << 20
 
@@ -34,7 +37,7 @@ func RelaxCollector(ceiling uint64) {
 
 // retune sets the next collection's goal, and runs again after that collection.
 func retune() {
-	live := max(read("/gc/heap/live:bytes"), 4<<20)
+	live := max(Live(), 4<<20)
 	debug.SetGCPercent(int(max(100, 100*headroom/live)))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { retune() }, struct{}{})
 }

@@ -3,8 +3,6 @@
 package secret
 
 import (
-	"cmp"
-	"encoding/base64"
 	"path"
 	"regexp"
 	"slices"
@@ -16,66 +14,153 @@ import (
 // Mask takes the place of a secret value.
 const Mask = "***"
 
-// Shorter values would match all over a message.
-const minRedactedLength = 4
+const sensitiveWord = `(passw(or)?d(.?hash)?|passphrase|\bpass|[_.-]pass|secrets?|token|credentials?|private.?key|(api|access|secret|encryption|tls|ssh|license).?key|string.?data)`
 
 var (
-	secretKind   = regexp.MustCompile(`(?m)(^|[\s{,])"?kind"?\s*:\s*["']?Secret["']?\s*($|[,}#])`)
-	dataKey      = regexp.MustCompile(`(^|[\s{,])"?(data|stringData|literals)"?\s*:`)
-	sensitiveKey = regexp.MustCompile(`(?i)[\w.-]*(passw(or)?d|passphrase|secret|token|credentials?|private.?key|(api|access|secret|encryption).?key)["']?\s*[:=]`)
-	anyKey       = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=)`)
+	secretKind   = regexp.MustCompile(`(^|[\s{,])["']?(kind["']?\s*:\s*["']?Secret["']?\s*($|[,}#])|secretGenerator["']?\s*:)`)
+	dataKey      = regexp.MustCompile(`(^|[\s{,])["']?(data|literals)["']?\s*:`)
+	publicKey    = regexp.MustCompile(`^["']?(apiVersion|kind|metadata|type|immutable)["']?\s*:`)
+	sensitiveKey = regexp.MustCompile(`(?i)` + sensitiveWord + `["']?\s*[:=]`)
+	// referenceKey ends as a sensitive key does, but holds the name of a Secret.
+	referenceKey = regexp.MustCompile(`(?i)(existing|pull|external).?secrets?["']?\s*[:=]$`)
+	// sensitiveName makes the value beside it secret, in a variable, a Helm parameter or a JSON patch.
+	sensitiveName = regexp.MustCompile(`(?i)(^|[\s{,])["']?(name["']?\s*:\s*\S*` + sensitiveWord + `["']?\s*($|[,}#])|path["']?\s*:\s*["']?/(string)?data\b)`)
+	valueKey      = regexp.MustCompile(`(^|[\s{,])["']?value["']?\s*:`)
+	login         = regexp.MustCompile(`(?:https?://|://[^/\s@:]*:)([^/\s@]+)@`)
+	anyKey        = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
 )
 
+func isSensitive(key string) bool { return afterSensitiveKey(key+":") == len(key)+1 }
+
+// afterSensitiveKey returns the offset just past the first sensitive key of a line, or -1.
+func afterSensitiveKey(line string) int {
+	for _, span := range sensitiveKey.FindAllStringIndex(line, -1) {
+		if !referenceKey.MatchString(line[max(0, span[0]-len("existing-")):span[1]]) {
+			return span[1]
+		}
+	}
+	return -1
+}
+
+// line is a line of a document.
+type line struct {
+	text string
+	// indent counts its leading blanks, and column the dashes of list items too.
+	indent, column int
+}
+
+func newLine(text string) line {
+	return line{text, len(text) - len(strings.TrimLeft(text, " \t")), len(text) - len(strings.TrimLeft(text, " \t-"))}
+}
+
+func (l line) isItem() bool { return strings.HasPrefix(l.text[l.indent:], "- ") }
+
+// isAside reports whether the line may stand at any indentation.
+func (l line) isAside() bool {
+	content := l.text[l.indent:]
+	return content == "" || content[0] == '#' || strings.HasPrefix(content, "{{")
+}
+
+func (l line) afterKey() int {
+	if l.isItem() {
+		return max(l.indent+len("- "), len(anyKey.FindString(l.text)))
+	}
+	return max(l.indent, len(anyKey.FindString(l.text)))
+}
+
+// document is the text between two "---" lines.
+type document struct {
+	lines []line
+	// holdsSecret is set if there is a Secret in it, and isSecret if that is all there is.
+	holdsSecret, isSecret bool
+}
+
+func newDocument(lines []string) document {
+	var d document
+	for _, text := range lines {
+		d.lines = append(d.lines, newLine(text))
+		if strings.Contains(text, "ecret") && secretKind.MatchString(text) {
+			d.holdsSecret, d.isSecret = true, d.isSecret || strings.HasPrefix(text, "kind")
+		}
+	}
+	return d
+}
+
+func isSeparator(text string) bool {
+	rest, ok := strings.CutPrefix(text, "---")
+	return ok && !strings.HasPrefix(rest, "-") // A key in PEM starts with dashes too.
+}
+
 // secretFrom returns, for each line, the offset from which it is secret, or -1.
-func secretFrom(name string, lines []string) []int {
-	from := make([]int, len(lines))
-	isEnv := path.Ext(name) == ".env" || path.Base(name) == ".env" || path.Ext(name) == ".properties"
-	inSecret, blockIndent, inText := false, -1, -1
-	for i, line := range lines {
-		if i == 0 || strings.HasPrefix(line, "---") {
-			inSecret, blockIndent, inText = holdsSecret(lines[i:]), -1, -1
+func (d document) secretFrom(name string) []int {
+	isEnv := path.Ext(name) == ".env" || strings.HasPrefix(path.Base(name), ".env") || path.Ext(name) == ".properties"
+	from := make([]int, len(d.lines))
+	// What is indented beyond these columns is a secret map, and secret text.
+	mapColumn, textColumn := -1, -1
+	for i, l := range d.lines {
+		if l.indent <= mapColumn && !l.isAside() && (l.indent < mapColumn || !l.isItem()) {
+			mapColumn = -1
 		}
-		from[i] = -1
-		content := strings.TrimLeft(line, " \t")
-		indent := len(line) - len(content)
-		if strings.TrimSpace(content) == "" {
-			continue
-		}
-		if isControl := strings.HasPrefix(content, "{{") || content[0] == '#' || content[0] == '-' && indent == blockIndent; indent <= blockIndent && !isControl {
-			blockIndent = -1
-		}
-		if indent <= inText {
-			inText = -1
-		}
-		opener := sensitiveKey.FindStringIndex(line)
-		if data := dataKey.FindStringIndex(line); inSecret && data != nil {
-			opener = data
+		if l.indent <= textColumn && l.indent < len(l.text) {
+			textColumn = -1
 		}
 		switch {
-		case inText >= 0:
-			from[i] = indent
-		case blockIndent >= 0 || isEnv:
-			from[i] = max(indent, len(anyKey.FindString(line)))
-		case opener != nil:
-			from[i] = opener[1]
-			if inSecret && dataKey.MatchString(line) {
-				blockIndent = indent
+		case textColumn >= 0:
+			from[i] = l.indent
+			continue
+		case mapColumn >= 0 || isEnv:
+			from[i] = l.afterKey()
+		default:
+			if from[i] = d.opening(i); from[i] >= 0 {
+				mapColumn = min(l.column, from[i])
 			}
 		}
-		if from[i] >= 0 && inText < 0 && strings.IndexAny(strings.TrimSpace(line[from[i]:])+" ", "|>") == 0 {
-			inText = indent
+		if from[i] >= 0 && !l.isAside() && strings.TrimSpace(l.text[from[i]:]) != "" && !strings.HasSuffix(l.text, "{") {
+			textColumn = l.column
+		}
+		if span := login.FindStringSubmatchIndex(l.text); span != nil && (from[i] < 0 || span[2] < from[i]) {
+			from[i] = span[2]
 		}
 	}
 	return from
 }
 
-// holdsSecret reports whether the document that starts at the first line has a Secret in it.
-func holdsSecret(lines []string) bool {
-	for i, line := range lines {
-		if i > 0 && strings.HasPrefix(line, "---") {
+// opening returns the offset at which a line begins a secret, or -1.
+func (d document) opening(i int) int {
+	l := d.lines[i]
+	// Whatever else is at the top of a Secret is its data, be it misspelt or not indented.
+	if d.isSecret && l.indent == 0 && !l.isAside() && !isSeparator(l.text) && !publicKey.MatchString(l.text) {
+		return l.afterKey()
+	}
+	first := afterSensitiveKey(l.text)
+	consider := func(span []int) {
+		if span != nil && (first < 0 || span[1] < first) {
+			first = span[1]
+		}
+	}
+	if d.holdsSecret {
+		consider(dataKey.FindStringIndex(l.text))
+	}
+	if strings.Contains(l.text, "value") && d.hasSensitiveName(i) {
+		consider(valueKey.FindStringIndex(l.text))
+	}
+	return first
+}
+
+// hasSensitiveName looks at a line and at its nearest neighbours in the same list item.
+func (d document) hasSensitiveName(i int) bool {
+	const reach = 2
+	for first := i; first >= max(0, i-reach) && d.lines[first].column == d.lines[i].column; first-- {
+		if sensitiveName.MatchString(d.lines[first].text) {
+			return true
+		} else if d.lines[first].isItem() {
 			break
 		}
-		if strings.Contains(line, "Secret") && secretKind.MatchString(line) || strings.HasPrefix(line, "secretGenerator") {
+	}
+	for _, next := range d.lines[i+1 : min(len(d.lines), i+1+reach)] {
+		if next.indent != d.lines[i].column {
+			break
+		} else if sensitiveName.MatchString(next.text) {
 			return true
 		}
 	}
@@ -84,93 +169,46 @@ func holdsSecret(lines []string) bool {
 
 // MaskLine returns one line of a file, counted from 1, without its secret part.
 func MaskLine(name string, lines []string, number int) string {
-	line := lines[number-1]
-	start := number - 1
-	for start > 0 && !strings.HasPrefix(lines[start], "---") {
+	start, end := number-1, number
+	for start > 0 && !isSeparator(lines[start]) {
 		start--
 	}
-	end := number
-	for end < len(lines) && !strings.HasPrefix(lines[end], "---") {
+	for end < len(lines) && !isSeparator(lines[end]) {
 		end++
 	}
-	return MaskFrom(line, secretFrom(name, lines[start:end])[number-1-start])
+	masked := maskFrom(lines[number-1], newDocument(lines[start:end]).secretFrom(name)[number-1-start])
+	if isBrokenValues(name, lines[start:end]) {
+		return MaskValue(masked)
+	}
+	return masked
 }
 
-// MaskFrom masks a line from an offset on, unless nothing that matters stands there.
-func MaskFrom(line string, from int) string {
-	if from < 0 || isHarmless(strings.TrimSpace(line[from:])) {
-		return line
+// isBrokenValues reports whether a document may be Helm values that do not parse. Nothing then shows which of them go
+// into a Secret.
+func isBrokenValues(name string, lines []string) bool {
+	if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" || strings.Contains("/"+name, "/templates/") ||
+		slices.ContainsFunc(lines, func(text string) bool {
+			return strings.HasPrefix(text, "kind:") || strings.HasPrefix(text, "apiVersion:")
+		}) {
+		return false
 	}
-	return line[:len(line)-len(strings.TrimLeft(line[from:], " "))] + Mask
+	_, err := manifest.Parse([]byte(strings.Join(lines, "\n")))
+	return err != nil
+}
+
+// maskFrom masks a line from an offset on, unless nothing that matters stands there.
+func maskFrom(text string, from int) string {
+	if from < 0 || isHarmless(strings.TrimSpace(text[from:])) {
+		return text
+	}
+	return text[:len(text)-len(strings.TrimLeft(text[from:], " "))] + Mask
 }
 
 // MaskValue masks whatever follows a line's key.
-func MaskValue(line string) string {
-	return MaskFrom(line, max(len(line)-len(strings.TrimLeft(line, " \t")), len(anyKey.FindString(line))))
-}
+func MaskValue(text string) string { return maskFrom(text, newLine(text).afterKey()) }
+
+var onlyActions = regexp.MustCompile("^(\\{\\{[^\"`{}]*\\}\\}\\s*)+$")
 
 func isHarmless(value string) bool {
-	isAction := strings.HasPrefix(value, "{{") && strings.HasSuffix(value, "}}") && !strings.ContainsAny(value, "\"`")
-	return isAction || slices.Contains([]string{"", `""`, "''", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value)
-}
-
-// Values collects secret values in order to take them out of messages.
-type Values struct{ known []string }
-
-func (v *Values) add(value string) {
-	if value = strings.Trim(value, " \t\r\"',"); len(value) >= minRedactedLength && !isHarmless(value) {
-		v.known = append(v.known, value, base64.StdEncoding.EncodeToString([]byte(value)))
-		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil && len(decoded) >= minRedactedLength {
-			v.known = append(v.known, string(decoded))
-		}
-	}
-}
-
-// AddFile collects the secret values of a file.
-func (v *Values) AddFile(name string, text []byte) {
-	lines := strings.Split(string(text), "\n")
-	for i, from := range secretFrom(name, lines) {
-		if from < 0 {
-			continue
-		}
-		value := lines[i][from:]
-		v.add(value)
-		if strings.IndexAny(strings.TrimSpace(value)+" ", "{[") == 0 && !strings.Contains(value, "{{") {
-			for entry := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("{}[],", r) }) {
-				v.add(entry[len(anyKey.FindString(entry)):])
-			}
-		}
-	}
-}
-
-// AddMap collects the secret values of a source's spec.
-func (v *Values) AddMap(entries manifest.Map) {
-	if sensitiveKey.MatchString(manifest.String(entries, "name") + ":") {
-		v.add(manifest.Text(entries["value"]))
-	}
-	for key, value := range entries {
-		switch value := value.(type) {
-		case manifest.Map:
-			v.AddMap(value)
-		case []any:
-			for _, item := range manifest.Maps(entries, key) {
-				v.AddMap(item)
-			}
-		case string:
-			if sensitiveKey.MatchString(key + ":") {
-				v.add(value)
-			} else if strings.Contains(value, "\n") || key == "values" {
-				v.AddFile(key, []byte(value))
-			}
-		}
-	}
-}
-
-// Redact masks every collected value in text.
-func (v *Values) Redact(text string) string {
-	slices.SortFunc(v.known, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	for _, value := range v.known {
-		text = strings.ReplaceAll(text, value, Mask)
-	}
-	return text
+	return slices.Contains([]string{"", `""`, "''", "{", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value) || onlyActions.MatchString(value)
 }

@@ -82,6 +82,9 @@ var (
 
 // WithoutCredentials removes user names, passwords and tokens from the URLs in text.
 func WithoutCredentials(text string) string {
+	if !strings.ContainsAny(text, "@?&") {
+		return text
+	}
 	return signature.ReplaceAllString(credentials.ReplaceAllString(text, "$1$2://"), "$1***")
 }
 

@@ -155,7 +155,8 @@ func (t *Tree) Read(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(data) <= maxKeptFileSize {
-		t.contents.Store(name, data)
+		known, _ := t.contents.LoadOrStore(name, data) // All readers see one content, even while the file is saved.
+		data = known.([]byte)
 	}
 	return data, nil
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"crypto/sha256"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -52,12 +53,32 @@ func (w *Workspace) Answer(input Input) Digest {
 type Recorder struct {
 	workspace *Workspace
 	inputs    map[Input]bool
+	// read holds every file that was read, also of a tree that cannot change.
+	read map[readFile]bool
 	// Unrepeatable is set when something happened that the inputs do not account for.
 	Unrepeatable bool
 }
 
+type readFile struct {
+	tree *Tree
+	path string
+}
+
 // Record starts a Recorder.
-func (w *Workspace) Record() *Recorder { return &Recorder{workspace: w, inputs: map[Input]bool{}} }
+func (w *Workspace) Record() *Recorder {
+	return &Recorder{workspace: w, inputs: map[Input]bool{}, read: map[readFile]bool{}}
+}
+
+// Files returns the name and content of each file that was read, in no fixed order.
+func (r *Recorder) Files() iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for file := range r.read {
+			if data, err := file.tree.Read(file.path); err == nil && !yield(file.path, data) {
+				return
+			}
+		}
+	}
+}
 
 // Open returns a View of a Remote. Its error is that of Workspace.Tree.
 func (r *Recorder) Open(remote Remote) (View, error) {
@@ -80,6 +101,7 @@ func (r *Recorder) Fork() *Recorder { return r.workspace.Record() }
 // Join notes all that other has noted.
 func (r *Recorder) Join(other *Recorder) {
 	maps.Copy(r.inputs, other.inputs)
+	maps.Copy(r.read, other.read)
 	r.Unrepeatable = r.Unrepeatable || other.Unrepeatable
 }
 
@@ -133,5 +155,13 @@ func (v View) List(dir string) []Entry {
 // Read is Tree.Read.
 func (v View) Read(path string) ([]byte, error) {
 	v.note(AskRead, path)
-	return v.tree.Read(path)
+	data, err := v.tree.Read(path)
+	if v.recorder != nil && err == nil {
+		v.recorder.read[readFile{v.tree, path}] = true
+		// A large file is not kept, and so may have been saved since its answer was summed up.
+		if len(data) > maxKeptFileSize && v.tree.fixedID == "" && v.tree.digest(path) != sha256.Sum256(data) {
+			v.recorder.Unrepeatable = true
+		}
+	}
+	return data, err
 }

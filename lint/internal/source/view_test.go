@@ -34,8 +34,8 @@ func TestRecorderNotesInputs(t *testing.T) {
 	}
 	recorder.Join(fork)
 	want := []Input{
-		{Remote{}, AskList, "a"}, {Remote{}, AskRead, "a/b"}, {Remote{}, AskStat, "missing"},
-		{absent, AskTree, ""}, {fetched, AskTree, ""}, {own, AskTree, ""},
+		{Question: AskList, Path: "a"}, {Question: AskRead, Path: "a/b"}, {Question: AskStat, Path: "missing"},
+		{Remote: absent, Question: AskTree, Path: ""}, {Remote: fetched, Question: AskTree, Path: ""}, {Remote: own, Question: AskTree, Path: ""},
 	}
 	if got := recorder.Inputs(); !slices.Equal(got, want) || recorder.Unrepeatable {
 		t.Errorf("inputs %v, want %v; unrepeatable: %v", got, want, recorder.Unrepeatable)

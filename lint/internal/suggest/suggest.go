@@ -14,6 +14,10 @@ func Closest(word string, candidates []string) string {
 		least = 2
 	}
 	for _, candidate := range candidates {
+		// The distance is at least this, and costly to work out for a word of any length.
+		if max(len(word)-len(candidate), len(candidate)-len(word)) >= least {
+			continue
+		}
 		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < least {
 			best, least = candidate, distance
 		}
