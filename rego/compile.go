@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/synclint/synclint/lint"
 )
 
 // compileBuiltIn is not called while the cache has every answer.
@@ -68,7 +70,7 @@ func located(err error, fallback string) error {
 		if fault.Location != nil {
 			place = fmt.Sprintf("%s:%d", cmp.Or(fault.Location.File, fallback), max(fault.Location.Row, 1))
 		}
-		message := fault.Message
+		message := fault.Message + detailsOf(fault)
 		if name, isUndefined := strings.CutPrefix(message, "undefined function "); isUndefined && ast.BuiltinMap[name] != nil {
 			message = name + " is not available: a policy sees only its input, and has no network, environment, clock or random numbers"
 		}
@@ -76,3 +78,25 @@ func located(err error, fallback string) error {
 	}
 	return errors.New(strings.Join(slices.Compact(lines), "\n"))
 }
+
+// detailsOf says which keys or types are at odds, without which a message such as "match error" is a riddle.
+func detailsOf(fault *ast.Error) string {
+	switch details := fault.Details.(type) {
+	case *ast.RefErrInvalidDetail:
+		var keys []string
+		for _, value := range details.OneOf {
+			keys = append(keys, strings.Trim(value.String(), `"`))
+		}
+		if len(keys) > 0 {
+			hint := lint.DidYouMean(strings.Trim(details.Ref[details.Pos].String(), `"`), keys)
+			return cmp.Or(hint, "; the keys there are "+strings.Join(keys, ", "))
+		}
+	case *ast.UnificationErrDetail:
+		return fmt.Sprintf(": %s can never equal %s", details.Left, details.Right)
+	case *ast.ArgErrDetail:
+		return " (" + oneLine(strings.Join(details.Lines(), "; ")) + ")"
+	}
+	return ""
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

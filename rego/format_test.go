@@ -27,16 +27,17 @@ func TestShippedRego(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			strict := newCompiler().WithStrict(true)
-			if strict.Compile(modules); strict.Failed() {
-				t.Fatal(strict.Errors)
-			}
 			policies, err := policiesOf(modules)
 			if err == nil {
 				err = checkReports(modules, policies)
 			}
 			if err != nil {
-				t.Error(err)
+				t.Fatal(err)
+			}
+			declareInputs(modules, policies)
+			strict := newCompiler().WithStrict(true).WithUseTypeCheckAnnotations(true)
+			if strict.Compile(modules); strict.Failed() {
+				t.Fatal(strict.Errors)
 			}
 			results, err := runTests(t.Context(), files, defaultLimits)
 			if err != nil || len(results) == 0 {

@@ -34,9 +34,10 @@ var (
 type policy struct {
 	rule *lint.Rule
 	// place is the file and line of its METADATA.
-	place  string
-	report ast.Ref
-	input  string
+	place    string
+	metadata *ast.Annotations
+	report   ast.Ref
+	input    string
 	// compiled returns what holds its code. Built-in policies and the user's are compiled apart, so that neither can
 	// change the other, and the user's need not wait for ours.
 	compiled func() (*ast.Compiler, error)
@@ -83,11 +84,12 @@ func userPolicies(files []file, limits limits) ([]*policy, error) {
 		if err != nil {
 			return err
 		}
-		compiler, err := compile(newCompiler(), modules)
-		if err != nil {
+		if policies, err = policiesOf(modules); err != nil {
 			return err
 		}
-		if policies, err = policiesOf(modules); err != nil {
+		declareInputs(modules, policies)
+		compiler, err := compile(newCompiler().WithUseTypeCheckAnnotations(true), modules)
+		if err != nil {
 			return err
 		}
 		for _, p := range policies {
@@ -138,7 +140,7 @@ func policiesOf(modules map[string]*ast.Module) ([]*policy, error) {
 			if metadata.Scope != "package" || len(metadata.Custom) == 0 {
 				continue
 			}
-			p := &policy{place: fmt.Sprintf("%s:%d", name, metadata.Location.Row), report: modules[name].Package.Path.Append(reportName)}
+			p := &policy{place: fmt.Sprintf("%s:%d", name, metadata.Location.Row), metadata: metadata, report: modules[name].Package.Path.Append(reportName)}
 			if err := p.read(metadata); err != nil {
 				return nil, fmt.Errorf("%s: METADATA: %w", p.place, err)
 			}
@@ -158,7 +160,7 @@ func (p *policy) read(metadata *ast.Annotations) error {
 	}
 	p.input = custom["input"]
 	p.rule = &lint.Rule{
-		ID: custom["id"], Summary: strings.Join(strings.Fields(metadata.Title), " "), Doc: strings.TrimSpace(metadata.Description) + "\n",
+		ID: custom["id"], Summary: oneLine(metadata.Title), Doc: strings.TrimSpace(metadata.Description) + "\n",
 		Severity: lint.Severity(custom["severity"]), Effect: lint.Effect(custom["effect"]),
 	}
 	if p.rule.ID == "" || p.rule.Summary == "" {

@@ -78,7 +78,7 @@ func testResult(outcome *tester.Result, limits limits) TestResult {
 	case errors.Is(outcome.Error, context.DeadlineExceeded) || outcome.Error != nil && outcome.Duration >= limits.application:
 		result.Failure = fmt.Sprintf("it ran past the time limit of %s", limits.application)
 	case outcome.Error != nil:
-		result.Failure = outcome.Error.Error()
+		result.Failure = oneLine(outcome.Error.Error())
 	case outcome.Fail:
 		result.Failure = "it is false or undefined"
 		var cases []string

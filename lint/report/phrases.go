@@ -60,7 +60,11 @@ func remedy(f *lint.Finding) (advice string, yaml []string) {
 	}
 	// A colon that introduces the YAML stays at the end.
 	advice, colon := strings.CutSuffix(advice, ":")
-	advice = strings.TrimLeft(advice+" ("+command+" does it)", " ")
+	if advice == "" {
+		advice = "run " + command
+	} else {
+		advice += " (" + command + " does it)"
+	}
 	if colon {
 		advice += ":"
 	}
