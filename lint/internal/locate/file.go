@@ -54,8 +54,10 @@ func (l *Locator) inGenerator(object *fleet.Object, file *manifest.File) Spot {
 	if document := file.At(0); document != nil {
 		written, _ := document.Value().(manifest.Map)
 		key := map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}[object.Body.Kind()]
+		longest := -1
 		for i, generator := range manifest.Maps(written, key) {
-			if strings.Contains(object.Body.Name(), manifest.String(generator, "name")) {
+			if name := manifest.String(generator, "name"); strings.Contains(object.Body.Name(), name) && len(name) > longest {
+				longest = len(name)
 				place = output.Place{Path: place.Path, Field: manifest.Index("/"+key, i)}
 			}
 		}

@@ -119,6 +119,11 @@ func (l *Locator) field(object *fleet.Object, pointer string) Spot {
 
 // holderOf returns the source that brings in an object whose own text is not the user's.
 func (l *Locator) holderOf(object *fleet.Object) Spot {
+	if entry := object.Origin.Entry; entry != nil && entry.Path != "" {
+		spot := l.Place(*entry)
+		spot.Indirect = true
+		return spot
+	}
 	rendered := object.Render
 	if rendered == nil || rendered.Holder == nil {
 		place := output.Place{Path: object.Origin.Path, Line: 1}
@@ -142,21 +147,26 @@ func (l *Locator) holderOf(object *fleet.Object) Spot {
 func (l *Locator) generated(object *fleet.Object, pointer string) Spot {
 	set := object.Owner.Manifest
 	best := "/spec/template"
-	for i := range manifest.List(set.Body, "spec", "generators") {
-		generator, _ := manifest.Lookup(set.Body, manifest.Index("/spec/generators", i))
-		kinds, _ := generator.(manifest.Map)
-		for _, kind := range manifest.SortedKeys(kinds) {
-			template := manifest.Index("/spec/generators", i) + manifest.Pointer(kind, "template")
-			if missing(set.Body, template+pointer) < missing(set.Body, best+pointer) {
-				best = template
-			}
-		}
+	// The generator's own template wins, but for the zero values that the shared one fills in.
+	own := object.Origin.Item + "/template"
+	if value, _ := manifest.Lookup(set.Body, own+pointer); !manifest.IsZero(value) || missing(set.Body, own+pointer) < missing(set.Body, best+pointer) {
+		best = own
 	}
-	spot := l.field(set, best+pointer)
-	if manifest.String(set.Body, "spec", "templatePatch") != "" && missing(set.Body, best+pointer) > missing(object.Body, pointer) {
-		spot = l.inTemplatePatch(set, object, pointer)
+	if manifest.String(set.Body, "spec", "templatePatch") != "" && !couldGive(set.Body, best, object.Body, pointer) {
+		return l.inTemplatePatch(set, object, pointer)
 	}
-	return spot
+	return l.field(set, best+pointer)
+}
+
+// couldGive reports whether the template at a pointer into a set accounts for a field of an Application.
+func couldGive(set manifest.Map, template string, application manifest.Map, pointer string) bool {
+	written, _ := manifest.Lookup(set, template+pointer)
+	rendered, _ := manifest.Lookup(application, pointer)
+	switch written.(type) {
+	case nil, manifest.Map, []any:
+		return missing(set, template+pointer) <= missing(application, pointer)
+	}
+	return manifest.Equal(written, rendered) || manifest.IsTemplated(manifest.Text(written))
 }
 
 func (l *Locator) inTemplatePatch(set, object *fleet.Object, pointer string) Spot {

@@ -1,10 +1,12 @@
 package locate
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -52,17 +54,18 @@ func (l *Locator) patched(object *fleet.Object, pointer string) (Spot, bool) {
 			return Spot{}, false
 		}
 	}
+	subject := sync.OnceValue(func() subject { return l.subjectOf(object) })
 	for _, candidate := range slices.Backward(object.Render.Layers) {
 		if candidate.Kind != output.Kustomization || !slices.Contains(candidate.Files, object.Origin.Path) && object.Origin.Path != "" {
 			continue
 		}
 		kustomization := l.layer(object.Render, candidate.Place)
-		if field := transformer(kustomization.value, object.Body, have); field != "" {
+		if field := transformer(kustomization.value, subject(), have); field != "" {
 			spot := kustomization.find(field)
 			spot.Indirect = true
 			return spot, true
 		}
-		if spot, ok := l.inPatches(kustomization, object, have, rest); ok {
+		if spot, ok := l.inPatches(kustomization, subject(), have, rest); ok {
 			return spot, true
 		}
 	}
@@ -78,12 +81,12 @@ func (*Locator) inReplacedList(object *fleet.Object, pointer string) bool {
 var listStep = regexp.MustCompile(`/\d+(/|$)`)
 
 // transformer returns the field of a kustomization that sets a field without a patch, or "".
-func transformer(kustomization manifest.Map, object manifest.Object, pointer string) string {
+func transformer(kustomization manifest.Map, object subject, pointer string) string {
 	keys := manifest.Keys(pointer)
 	switch last := keys[len(keys)-1]; {
 	case pointer == "/spec/replicas":
 		for i, entry := range manifest.Maps(kustomization, "replicas") {
-			if strings.Contains(object.Name(), manifest.String(entry, "name")) {
+			if object.wasNamed(manifest.String(entry, "name")) {
 				return manifest.Index("/replicas", i) + "/count"
 			}
 		}
@@ -91,13 +94,37 @@ func transformer(kustomization manifest.Map, object manifest.Object, pointer str
 		return manifest.Pointer("commonAnnotations", last)
 	case manifest.Parent(pointer) == "/metadata/labels" && manifest.Get(kustomization, "commonLabels", last) != nil:
 		return manifest.Pointer("commonLabels", last)
+	case manifest.Parent(pointer) == "/metadata/labels":
+		for i, entry := range slices.Backward(manifest.Maps(kustomization, "labels")) {
+			if manifest.Get(entry, "pairs", last) != nil {
+				return manifest.Index("/labels", i) + manifest.Pointer("pairs", last)
+			}
+		}
+	case last == "image":
+		image, _ := manifest.Lookup(object.Object, pointer)
+		if i := slices.IndexFunc(manifest.List(kustomization, "images"), func(entry any) bool { return setsImage(entry, manifest.Text(image)) }); i >= 0 {
+			return manifest.Index("/images", i)
+		}
 	case pointer == "/metadata/namespace" && kustomization["namespace"] != nil:
 		return "/namespace"
 	}
 	return ""
 }
 
-func (l *Locator) inPatches(kustomization layer, object *fleet.Object, have, rest string) (Spot, bool) {
+// setsImage reports whether an entry of images, in a kustomization or an Application, ends in this image.
+func setsImage(entry any, image string) bool {
+	name := manifest.Text(entry)
+	if fields, ok := entry.(manifest.Map); ok {
+		name = cmp.Or(manifest.String(fields, "newName"), manifest.String(fields, "name"))
+	}
+	return imageName(name[strings.IndexByte(name, '=')+1:]) == imageName(image)
+}
+
+var imageVersion = regexp.MustCompile(`(:[^/@]*)?(@.*)?$`)
+
+func imageName(image string) string { return imageVersion.ReplaceAllString(image, "") }
+
+func (l *Locator) inPatches(kustomization layer, object subject, have, rest string) (Spot, bool) {
 	for _, key := range []string{"patchesJson6902", "patches", "patchesStrategicMerge"} {
 		for i, entry := range slices.Backward(manifest.List(kustomization.value, key)) {
 			at := manifest.Index("/"+key, i)
@@ -109,17 +136,17 @@ func (l *Locator) inPatches(kustomization layer, object *fleet.Object, have, res
 				text, file = "", text
 			}
 			target := manifest.MapAt(patch, "target")
-			if target != nil && !targets(target, object.Body) {
+			if target != nil && !object.isTarget(target) {
 				continue
 			}
 			if text != "" {
 				value, _ := manifest.Parse([]byte(text))
-				if field, ok := fieldInPatch(value, target != nil, object.Body, have); ok {
+				if field, ok := fieldInPatch(value, target != nil, object, have); ok {
 					return kustomization.find(at + field + rest), true
 				}
 			} else if file = path.Join(kustomization.dir, file); l.open(file).file() != nil {
 				for _, document := range l.open(file).file().Documents {
-					if field, ok := fieldInPatch(document.Value(), target != nil, object.Body, have); ok {
+					if field, ok := fieldInPatch(document.Value(), target != nil, object, have); ok {
 						return inDocument(file, l.open(file).file(), document, field+rest), true
 					}
 				}
@@ -129,16 +156,9 @@ func (l *Locator) inPatches(kustomization layer, object *fleet.Object, have, res
 	return Spot{}, false
 }
 
-func targets(target manifest.Map, object manifest.Object) bool {
-	matches := func(key, pattern, text string) bool {
-		matched, err := regexp.MatchString(strings.ReplaceAll(pattern, "%", "(?:"+manifest.String(target, key)+")"), text)
-		return manifest.String(target, key) == "" || matched && err == nil
-	}
-	return matches("kind", "^%$", object.Kind()) && matches("name", "%", object.Name())
-}
-
 // fieldInPatch returns where a merge patch or a JSON patch sets a field to the value that it ends up with.
-func fieldInPatch(patch any, targeted bool, object manifest.Object, pointer string) (string, bool) {
+func fieldInPatch(patch any, targeted bool, subject subject, pointer string) (string, bool) {
+	object := subject.Object
 	want, _ := manifest.Lookup(object, pointer)
 	sets := func(rendered, written any, below string) (string, bool) {
 		field, whole := translate(rendered, written, below)
@@ -146,7 +166,7 @@ func fieldInPatch(patch any, targeted bool, object manifest.Object, pointer stri
 		return field, whole && agrees(got, want)
 	}
 	if merge, ok := patch.(manifest.Map); ok {
-		if !targeted && likeness(merge, object) < 2 {
+		if named := manifest.Object(merge); !targeted && (named.Kind() != object.Kind() || !subject.wasNamed(named.Name())) {
 			return "", false
 		}
 		return sets(manifest.Map(object), merge, pointer)

@@ -105,7 +105,7 @@ func (g *generation) generate(generator, spec manifest.Map, at string) error {
 		} else if err != nil {
 			return err
 		}
-		g.result.Objects = append(g.result.Objects, output.Object{Body: application, StandIn: row.standIn})
+		g.result.Objects = append(g.result.Objects, output.Object{Body: application, Origin: output.Origin{Item: at + "/" + kindOf(generator)}, StandIn: row.standIn})
 	}
 	return nil
 }

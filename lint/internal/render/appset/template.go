@@ -62,8 +62,8 @@ func functions() template.FuncMap {
 	// Output has to be the same from run to run.
 	all["now"] = func() time.Time { return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC) }
 	all["uuidv4"] = func() string { return "00000000-0000-4000-8000-000000000001" }
-	for _, name := range []string{"randAlphaNum", "randAlpha", "randAscii", "randNumeric"} {
-		all[name] = func(length int) string { return strings.Repeat("1", length) }
+	for name, character := range map[string]string{"randAlphaNum": "a", "randAlpha": "a", "randAscii": "a", "randNumeric": "1"} {
+		all[name] = func(length int) string { return strings.Repeat(character, length) }
 	}
 	return all
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -32,6 +33,8 @@ type Request struct {
 	SkipCRDs, SkipTests, SkipHooks, SkipSchema bool
 	// VendoredOnly is set where nothing runs "helm dependency build".
 	VendoredOnly bool
+	// IsCopy is set for a copy of someone else's chart.
+	IsCopy bool
 }
 
 // Describe returns the chart that a Remote names, if it names one.
@@ -275,7 +278,7 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
 		}
-		for _, text := range splitOutput(texts[name]) {
+		for _, text := range splitOutput(texts[name], isHelm4(r.ArgoCD)) {
 			found, err := output.Read(manifest.Document{Text: []byte(text), Line: 1}, r.templates[name].origin)
 			if err != nil {
 				return nil, &outputError{template: name, text: text, err: err}
@@ -286,11 +289,17 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 	return objects, nil
 }
 
-// splitOutput cuts as Helm does: at any line that starts with "---", whatever follows on it.
-func splitOutput(text string) []string {
+// splitOutput cuts as Helm does: at any line that starts with "---", whatever follows on it. Helm 4 keeps the space at
+// the very end, which may belong to a block of text.
+func splitOutput(text string, keepsEnd bool) []string {
 	var documents []string
-	for document := range strings.SplitSeq("\n"+strings.TrimSpace(text), "\n---") {
-		if document = strings.TrimSpace(document); document != "" {
+	parts := strings.Split("\n"+strings.TrimLeftFunc(text, unicode.IsSpace), "\n---")
+	for i, part := range parts {
+		document := strings.TrimSpace(part)
+		if keepsEnd && i == len(parts)-1 {
+			document = strings.TrimLeftFunc(part, unicode.IsSpace)
+		}
+		if document != "" {
 			documents = append(documents, document+"\n")
 		}
 	}

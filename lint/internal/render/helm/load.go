@@ -31,6 +31,7 @@ type chartKey struct {
 	remote source.Remote
 	dir    string
 	argoCD argocd.Version
+	isCopy bool
 }
 
 // bundle is a chart with its dependencies, and where its files came from.
@@ -55,14 +56,14 @@ type bundle struct {
 }
 
 func (c *Charts) load(request Request) *bundle {
-	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir, request.ArgoCD}, sync.OnceValue(func() *bundle {
+	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir, request.ArgoCD, request.IsCopy}, sync.OnceValue(func() *bundle {
 		b := &bundle{
 			argoCD: request.ArgoCD, recorder: request.Recorder.Fork(), origins: map[*chart.File]output.Origin{},
 			absent: map[*chart.File]error{}, volatile: map[*chart.File]*volatileTemplate{},
 		}
 		files, err := b.recorder.Open(request.Files.Remote)
 		if err == nil {
-			b.chart, err = b.read(files, request.Dir, false, 0)
+			b.chart, err = b.read(files, request.Dir, request.IsCopy, 0)
 		}
 		if err == nil {
 			err = b.addDependencies(files, request.Dir)
@@ -105,7 +106,9 @@ func (b *bundle) read(files source.View, dir string, vendored bool, depth int) (
 			b.origins[file] = output.Origin{Path: output.LocalPath(files, path.Join(dir, file.Name)), Vendored: vendored}
 		}
 		b.found.Used = append(b.found.Used, path.Join(local, "Chart.yaml"))
-		b.found.Layers = slices.Insert(b.found.Layers, 0, output.Layer{Place: output.Place{Path: path.Join(local, "values.yaml")}})
+		if !vendored {
+			b.found.Layers = slices.Insert(b.found.Layers, 0, output.Layer{Place: output.Place{Path: path.Join(local, "values.yaml")}})
+		}
 	}
 	if isHelm4(b.argoCD) {
 		if err := b.reloadAsHelm4(loaded, files, dir); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -24,6 +25,8 @@ const (
 
 func digits(n int) string { return fmt.Sprintf(`printf "%%0[2]*[1]d" %d`, n) }
 
+func letters(letter string) string { return `printf "%.[2]*[1]s" (repeat 65536 "` + letter + `")` }
+
 func instant(at string) string { return `(toDate "2006-01-02T15:04:05Z07:00" "` + at + `")` }
 
 // standIns replaces calls in each variant, since Helm's functions cannot be overridden. Both variants then repeat
@@ -32,9 +35,9 @@ var standIns = map[string][2]string{
 	"now":          {instant("2026-01-01T00:00:00Z"), instant("2027-02-02T13:01:01Z")},
 	"uuidv4":       {`(print "00000000-0000-4000-8000-000000000001")`, `(print "00000000-0000-4000-8000-000000000002")`},
 	"randInt":      {"min", "max"},
-	"randAlphaNum": {digits(1), digits(2)},
-	"randAlpha":    {digits(1), digits(2)},
-	"randAscii":    {digits(1), digits(2)},
+	"randAlphaNum": {letters("a"), letters("b")},
+	"randAlpha":    {letters("a"), letters("b")},
+	"randAscii":    {letters("a"), letters("b")},
 	"randNumeric":  {digits(1), digits(2)},
 }
 
@@ -59,6 +62,7 @@ func (b *bundle) inspect(file *chart.File) {
 			}
 		}
 	}
+	file.Data = withSortedKeys(file.Data)
 	calls := volatileCalls(file.Data)
 	if len(calls) == 0 || strings.HasSuffix(file.Name, "NOTES.txt") {
 		return
@@ -84,7 +88,43 @@ func volatileCalls(text []byte) []*parse.IdentifierNode {
 	hinted := slices.ContainsFunc([]string{"now", "rand", "gen", "uuid", "crypt", "htpasswd", "shuffle"}, func(hint string) bool {
 		return bytes.Contains(text, []byte(hint))
 	})
-	if !hinted || !bytes.Contains(text, []byte("{{")) {
+	if !hinted {
+		return nil
+	}
+	return callsTo(text, func(name string) bool {
+		_, hasStandIn := standIns[name]
+		return hasStandIn || slices.Contains(trulyRandom, name)
+	})
+}
+
+// commandPart matches what can end a command, and the strings in which it does not.
+var commandPart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|[()|]|(?:\s-)?\}\}`)
+
+// withSortedKeys sorts what each call of "keys" gives, which is otherwise in a new order on every run.
+func withSortedKeys(text []byte) []byte {
+	if !bytes.Contains(text, []byte("keys")) {
+		return text
+	}
+	for _, call := range slices.Backward(callsTo(text, func(name string) bool { return name == "keys" })) {
+		for end, depth := int(call.Pos), 0; ; {
+			span := commandPart.FindIndex(text[end:])
+			if span == nil {
+				break
+			}
+			last := text[end+span[1]-1]
+			if depth == 0 && strings.IndexByte(")|}", last) >= 0 {
+				text = slices.Concat(text[:end+span[0]], []byte(" | sortAlpha"), text[end+span[0]:])
+				break
+			}
+			end, depth = end+span[1], depth+map[byte]int{'(': 1, ')': -1}[last]
+		}
+	}
+	return text
+}
+
+// callsTo returns a template's calls to some functions, in the order of the text.
+func callsTo(text []byte, wanted func(name string) bool) []*parse.IdentifierNode {
+	if !bytes.Contains(text, []byte("{{")) {
 		return nil
 	}
 	trees, tree := map[string]*parse.Tree{}, parse.New("")
@@ -95,7 +135,7 @@ func volatileCalls(text []byte) []*parse.IdentifierNode {
 	var calls []*parse.IdentifierNode
 	for _, tree := range trees {
 		eachIdentifier(tree.Root, func(identifier *parse.IdentifierNode) {
-			if _, ok := standIns[identifier.Ident]; ok || slices.Contains(trulyRandom, identifier.Ident) {
+			if wanted(identifier.Ident) {
 				calls = append(calls, identifier)
 			}
 		})

@@ -74,9 +74,10 @@ func (k *kustomization) inflate(chart types.HelmChart, home string, place output
 	err = b.Charts.Render(helm.Request{
 		Files: files, Dir: dir, Recorder: b.Recorder, ArgoCD: b.ArgoCD, Values: helm.AsValues(values), Cluster: b.Cluster.With(chart.KubeVersion, chart.ApiVersions),
 		Release: release, Namespace: namespace, SkipCRDs: !chart.IncludeCRDs, SkipTests: chart.SkipTests, SkipHooks: chart.SkipHooks,
-		VendoredOnly: files.Remote.IsLocal(),
+		VendoredOnly: files.Remote.IsLocal(), IsCopy: chart.Repo != "",
 	}, &b.result)
 	for _, object := range b.result.Objects[first:] {
+		object.Origin.Entry = &place
 		body := manifest.Map(object.Body)
 		if b.leavesChartNamespaces() {
 			body = manifest.Set(body, manifest.Pointer("metadata", "annotations", konfig.HelmGeneratedAnnotation), "true")

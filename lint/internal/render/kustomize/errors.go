@@ -14,9 +14,12 @@ import (
 )
 
 var (
-	outsideRoot  = regexp.MustCompile(`security; file '[^']*' is not in or below '([^']*)'`)
+	outsideRoot  = regexp.MustCompile(`security; file '([^']*)' is not in or below '([^']*)'`)
 	mountPoint   = regexp.MustCompile(regexp.QuoteMeta(mountPrefix) + `\d+/?`)
-	innermostDir = regexp.MustCompile(`recursed (?:accumulation of|merging from) path '([^']*)'`)
+	innermostDir = regexp.MustCompile(`recursed (accumulation of|merging from) path '([^']*)'`)
+	failedMerge  = regexp.MustCompile(`merging (?:resources )?from (?:path )?'([^']*)'`)
+	// pluginConfig is where Kustomize prints a whole entry before the cause.
+	pluginConfig = regexp.MustCompile("(?s)trouble configuring builtin \\w+ with config: `.*\n`: ")
 	fileAttempt  = regexp.MustCompile(`accumulation err='(?:accumulating|merging) resources from '[^']*': (.*)': must build at directory`)
 	unknownField = regexp.MustCompile(`unknown field "([^"]*)"`)
 	// payload starts the part of a message in which Kustomize prints a whole resource or patch.
@@ -54,9 +57,12 @@ func (b *build) explain(err error) error {
 			return failure
 		}
 	}
-	if spans := innermostDir.FindAllStringSubmatchIndex(text, -1); spans != nil {
-		last := spans[len(spans)-1]
-		dir, text = text[last[2]:last[3]], strings.TrimLeft(text[last[1]:], ": ")
+	for _, span := range innermostDir.FindAllStringSubmatchIndex(err.Error(), -1) {
+		verb, below := err.Error()[span[2]:span[3]], err.Error()[span[4]:span[5]]
+		// A failure to merge what was built below lies with the kustomization above.
+		if text = strings.TrimLeft(err.Error()[span[1]:], ": "); verb != "merging from" {
+			dir = below
+		}
 	}
 	if match := fileAttempt.FindStringSubmatch(text); match != nil {
 		text = match[1]
@@ -65,17 +71,74 @@ func (b *build) explain(err error) error {
 	if file == "" {
 		text, file = b.describe(dir)+" has no kustomization.yaml", b.kustomizationIn(b.top)
 	}
-	text = strings.TrimPrefix(payload.ReplaceAllString(b.describe(text), "..."), "accumulating resources: ")
-	problem := &output.Problem{Place: output.Place{Path: b.local(file), Line: 1}, Message: "kustomize: " + text, Remedy: "correct the kustomization"}
-	// The entry at fault is likely one that the message names.
+	text = b.describe(pluginConfig.ReplaceAllString(text, ""))
+	place := b.culprit(file, text+" "+b.describe(mergedPath(err)))
+	text = strings.TrimPrefix(payload.ReplaceAllString(text, "..."), "accumulating resources: ")
+	text, _, _ = strings.Cut(text, ": no matches for Id")
+	return &output.Problem{Place: place, Message: "kustomize: " + text, Remedy: "correct the kustomization"}
+}
+
+// mergedPath returns the entry whose resources could not be added to the others, or "".
+func mergedPath(err error) string {
+	if match := failedMerge.FindStringSubmatch(err.Error()); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// culprit finds the entry of a kustomization that a message is about: a patch that it describes, or a file that it names.
+func (b *build) culprit(file, message string) output.Place {
+	place := output.Place{Path: b.local(file), Line: 1}
 	data, _ := b.content(file)
-	for number, line := range strings.Split(string(data), "\n") {
-		if words := strings.Fields(line); len(words) > 1 && len(words[len(words)-1]) > 5 && strings.Contains(text, path.Base(words[len(words)-1])) {
-			problem.Line = number + 1
-			break
+	written, _ := manifest.ParseMap(data) // Kustomize has read it.
+	for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+		for i, entry := range manifest.List(written, key) {
+			patch, _ := entry.(manifest.Map)
+			inline, _ := entry.(string)
+			text, err := b.content(path.Join(path.Dir(file), manifest.String(patch, "path")+inline))
+			if err != nil {
+				text = []byte(manifest.String(patch, "patch") + inline)
+			}
+			if describesPatch(message, text) {
+				place.Field = manifest.Index("/"+key, i)
+				return place
+			}
 		}
 	}
-	return problem
+	named := map[string]bool{}
+	for word := range strings.FieldsSeq(message) {
+		named[path.Base(strings.Trim(word, `'":,[]`))] = true
+	}
+	for number, line := range strings.Split(string(data), "\n") {
+		line, _, _ = strings.Cut(line, " #")
+		if words := strings.Fields(line); len(words) > 1 && words[0][0] != '#' {
+			entry := words[len(words)-1]
+			if named[path.Base(strings.Trim(entry[strings.IndexByte(entry, '=')+1:], `'"[]`))] {
+				place.Line = number + 1
+				break
+			}
+		}
+	}
+	return place
+}
+
+// describesPatch reports whether a message names the object of a merge patch, or the path of a JSON patch.
+func describesPatch(message string, patch []byte) bool {
+	for _, document := range manifest.Split(patch) {
+		value, _ := document.Parse()
+		if body, ok := value.(manifest.Map); ok {
+			object := manifest.Object(body)
+			if strings.Contains(message, "patch") && strings.Contains(message, object.Kind()+".") && strings.Contains(message, "/"+object.Name()+".") {
+				return true
+			}
+		}
+		for _, operation := range manifest.Maps(manifest.Map{"": value}, "") {
+			if at := manifest.String(operation, "path"); at != "" && (strings.Contains(message, " "+at+":") || strings.Contains(message, `"`+at+`"`)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (b *build) syntaxError(name string) error {

@@ -74,6 +74,7 @@ type build struct {
 	resources, nested map[string][]string
 	// namespaces holds, by directory, the namespace that the kustomizations above it set.
 	namespaces   map[string]string
+	remoteBases  []remoteBase
 	customSchema bool
 	keepsOrigins bool
 }
@@ -90,10 +91,10 @@ func Build(request Request, result *output.Result) error {
 	defer global.Unlock()
 	b := &build{Request: request}
 	resources, err := b.run()
-	var outside string
+	var outside output.Place
 	for err != nil {
 		if match := outsideRoot.FindStringSubmatch(err.Error()); match != nil && !b.unrestricted {
-			outside, b.unrestricted = b.kustomizationIn(match[1]), true
+			outside, b.unrestricted = b.culprit(b.kustomizationIn(match[2]), match[1]), true
 		} else if len(b.result.Gaps) > 0 && b.tolerance < resourcesOnly && b.refusal == nil {
 			b.tolerance++
 		} else {
@@ -102,7 +103,7 @@ func Build(request Request, result *output.Result) error {
 		resources, err = b.run()
 	}
 	if b.unrestricted {
-		b.result.Needs = append(b.result.Needs, output.Need{Place: output.Place{Path: b.local(outside), Line: 1}, Option: NoLoadRestrictor})
+		b.result.Needs = append(b.result.Needs, output.Need{Place: outside, Option: NoLoadRestrictor})
 	}
 	if err == nil {
 		err = b.collect(resources)
@@ -117,7 +118,7 @@ func Build(request Request, result *output.Result) error {
 func (b *build) run() (resmap.ResMap, error) {
 	b.files = &files{made: map[string][]byte{}, origins: map[string]output.Object{}, intercept: b.intercept}
 	b.result, b.resources, b.nested = output.Result{}, map[string][]string{}, map[string][]string{}
-	b.namespaces = map[string]string{}
+	b.namespaces, b.remoteBases = map[string]string{}, nil
 	b.top = path.Join(b.mount(b.Files), b.Dir)
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified
@@ -222,7 +223,10 @@ func (b *build) origin(annotation string) output.Object {
 	if made, ok := b.origins[name]; ok {
 		return made
 	}
-	return output.Object{Origin: output.Origin{Path: b.local(name)}}
+	if local := b.local(name); local != "" {
+		return output.Object{Origin: output.Origin{Path: local}}
+	}
+	return output.Object{Origin: output.Origin{Entry: b.entryFor(name)}}
 }
 
 func decode(built *resource.Resource) (manifest.Map, error) {

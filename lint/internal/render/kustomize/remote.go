@@ -68,8 +68,26 @@ func cutRepository(address string) (repository, within string, isMarked bool) {
 	return segments[0] + "/" + segments[1], segments[2], false
 }
 
+// remoteBase is where a remote base is mounted, and the entry in the linted tree that names it.
+type remoteBase struct {
+	dir   string
+	entry output.Place
+}
+
+// entryFor returns the entry of the remote base that lies nearest to a file, or nil if the file is in none's tree.
+func (b *build) entryFor(name string) *output.Place {
+	for dir := path.Dir(name); strings.HasPrefix(dir, mountPrefix); dir = path.Dir(dir) {
+		for _, base := range b.remoteBases {
+			if source.Holds(dir, base.dir) {
+				return &base.entry
+			}
+		}
+	}
+	return nil
+}
+
 // localize replaces a remote reference by the path of its cached copy. If there is none, it records the gap.
-func (k *kustomization) localize(entry string) (string, bool) {
+func (k *kustomization) localize(entry string, place output.Place) (string, bool) {
 	remote, within, isRemote := ParseRemote(entry)
 	if !isRemote {
 		return entry, true
@@ -86,9 +104,13 @@ func (k *kustomization) localize(entry string) (string, bool) {
 			b.result.AddGap(output.Limit(remote.String() + ": " + err.Error()))
 			return "", false
 		}
-		return b.add(k.dir, data, output.Object{Origin: output.Origin{Path: output.LocalPath(view, within)}}), true
+		return b.add(k.dir, data, output.Object{Origin: output.Origin{Path: output.LocalPath(view, within), Entry: &place}}), true
 	}
-	relative, err := filepath.Rel(k.dir, path.Join(b.mount(view), within))
+	dir := path.Join(b.mount(view), within)
+	if place.Path != "" {
+		b.remoteBases = append(b.remoteBases, remoteBase{dir, place})
+	}
+	relative, err := filepath.Rel(k.dir, dir)
 	return "./" + filepath.ToSlash(relative), err == nil
 }
 

@@ -125,7 +125,7 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 			}
 			continue
 		}
-		entry, isAtHand := k.localize(entry)
+		entry, isAtHand := k.localize(entry, k.place(manifest.Index("/"+key, i)))
 		if !isAtHand {
 			continue
 		}

@@ -65,7 +65,7 @@ type Origin struct {
 	Path string
 	// Line is where its document starts, or 0 if only the file is known.
 	Line int
-	// Item points at the object in its document, if that is a list.
+	// Item points at the object in its document, if that is a list, or at the generator that gave an Application.
 	Item string
 	// Template is set when the file is not YAML until it is rendered.
 	Template bool
@@ -73,6 +73,8 @@ type Origin struct {
 	Vendored bool
 	// Prefix points at the part of the parent's values that this object's chart sees.
 	Prefix string
+	// Entry is the entry of a kustomization that brings in a chart or a remote resource.
+	Entry *Place
 }
 
 // Place is a spot in a file or, without a Path, in the object that asked for the render.
