@@ -32,7 +32,7 @@ func (r *Repository) Coverage() []Checked {
 	parallel.Indexed(len(listed), func(i int) {
 		a := listed[i]
 		checked[i] = Checked{Name: a.Name, Kind: a.Manifest.Kind, Coverage: a.Coverage(), Gaps: a.Gaps()}
-		checked[i].Location, _ = r.location(r.locator.Start(a.Manifest.object))
+		checked[i].Location = startOf(r.locator.Start(a.Manifest.object))
 	})
 	for _, unread := range r.fleet.Unread {
 		gap := Gap{Kind: string(unread.Gap.Kind), Reason: unread.Gap.Reason, Remedy: unread.Gap.Remedy}
@@ -40,7 +40,7 @@ func (r *Repository) Coverage() []Checked {
 			checked[last].Gaps = appendMissing(checked[last].Gaps, gap)
 			continue
 		}
-		location, _ := r.location(r.locator.Place(output.Place{Path: unread.Path, Line: 1}))
+		location := startOf(r.locator.Place(output.Place{Path: unread.Path, Line: 1}))
 		checked = append(checked, Checked{Name: unread.Path, Kind: manifest.Application.Kind, Location: location, Coverage: NoCoverage, Gaps: []Gap{gap}})
 	}
 	slices.SortStableFunc(checked, func(a, b Checked) int { return strings.Compare(a.Name, b.Name) })

@@ -53,6 +53,8 @@ type Drift struct {
 	Respect bool
 	// Passing is set if a sync of the Application cures it until something else happens, so that self-heal does not loop.
 	Passing bool
+	// Unlikely is set if only some versions of an operator have it, and the manifest looks written for another.
+	Unlikely bool
 	// Trigger is the object that sets it off, or nil.
 	Trigger *Object
 }
@@ -73,6 +75,7 @@ func (r *Repository) drift(object *Object, verdict *diff.Verdict, cause diff.Cau
 	}
 	if cause.Kind == cluster.Defaulted && len(cause.Own) > 0 {
 		d.Field = cause.Own[0]
+		d.Unlikely = cause.Mutator == nil && verdict.Basis.IsSpelledOutFor(object.Body, cause.Own)
 	}
 	for _, field := range cause.Own {
 		if value, has := manifest.Lookup(cause.Live, field); has && object.object.Body.GroupKind() != manifest.Secret {

@@ -27,8 +27,8 @@ func (r *Repository) Failures() []Failure {
 			Applications: r.applicationsOf(fault.Apps), Object: object, Message: fault.Message, Remedy: fault.Remedy, Doubt: fault.Doubt,
 			At: Place{Object: object, Path: fault.Path, Line: fault.Line, Field: fault.Field},
 		}
-		if guess := fault.Apps[0].Guess; guess != "" && fault.Doubt == "" {
-			failures[i].Doubt = "given that " + guess
+		if len(fault.Apps) > 0 && fault.Apps[0].Guess != "" && fault.Doubt == "" {
+			failures[i].Doubt = "given that " + fault.Apps[0].Guess
 		}
 	}
 	return failures

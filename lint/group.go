@@ -73,7 +73,7 @@ func byObject(group []*occurrence) [][]*occurrence {
 	for i, o := range group {
 		if i == 0 || o.application != group[i-1].application {
 			number = 0
-		} else if o.resource != group[i-1].resource {
+		} else if o.resource.Name != group[i-1].resource.Name {
 			number++
 		}
 		if number == maxObjectsApart {

@@ -82,10 +82,19 @@ func (r *Repository) spot(place Place) locate.Spot {
 	return r.spotInConfig(place.Field)
 }
 
+// startOf returns where a spot begins. It reads no text, and so has nothing to mask.
+func startOf(spot locate.Spot) Location {
+	if spot.File == nil {
+		return Location{Path: spot.Path, Line: max(spot.Line, 1), Column: 1, EndColumn: 2}
+	}
+	at, _ := spot.File.Clamp(spot.Position)
+	return Location{Path: spot.Path, Line: at.Line, Column: at.Column, EndColumn: at.Column + 1}
+}
+
 // location returns a spot's place in its file, and that line without its secrets.
 func (r *Repository) location(spot locate.Spot) (Location, string) {
 	if spot.File == nil {
-		return Location{Path: spot.Path, Line: max(spot.Line, 1), Column: 1, EndColumn: 2}, ""
+		return startOf(spot), ""
 	}
 	at, end := spot.File.Clamp(spot.Position)
 	snippet := secret.MaskLine(spot.Path, spot.File.Lines, at.Line)

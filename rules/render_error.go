@@ -59,7 +59,7 @@ All. Up to 3.1 the first of several generated Applications with one name survive
 			}
 			if failure.At.Path == "" && failure.At.Field != "" {
 				report.Fields = []string{failure.At.Field}
-			} else if failure.At.Path != "" {
+			} else if failure.At.Path != "" && failure.Object != nil {
 				report.Related = []lint.Place{{Object: failure.Object, Field: "/metadata/name", Message: "rendered for this " + failure.Object.Kind}}
 			}
 			if failure.Doubt != "" {

@@ -59,7 +59,8 @@ ignoring the fields, which with ´RespectIgnoreDifferences=true´ freezes the li
 ## Versions
 
 All. Which defaults there are depends on the operator's version: synclint uses the CRD that the repository renders, else the
-catalogue's for the version that it shows, else every recent one.
+catalogue's for the version that it shows, else every recent one. If the manifest spells out all the defaults of one of those,
+what only others add is a note.
 `),
 	Run: func(pass *lint.Pass) error {
 		for _, d := range visibleDrift(pass, lint.AddedDefault) {
@@ -71,7 +72,10 @@ catalogue's for the version that it shows, else every recent one.
 			report.Cause, report.Label = strings.TrimSpace("defaults "+d.Source), "defaults are added here"
 			annotation, edit := serverSideDiff(d.Object.Application)
 			report.Remedy, report.Edits, report.Unsafe = "turn on server-side diff for "+d.Object.Application.Name+":\n"+annotation, []lint.Edit{edit}, true
-			if d.Object.IsEditable() && len(d.Values) > 0 {
+			if d.Unlikely {
+				report.Severity, report.Cause, report.Edits = lint.Note, "defaults of some versions", nil
+				report.Remedy = "name the version under operators in .synclint.yaml; or " + report.Remedy
+			} else if d.Object.IsEditable() && len(d.Values) > 0 {
 				spellOut(&report, d)
 			}
 			pass.Report(report)

@@ -62,8 +62,17 @@ All.
 		for _, d := range visibleDrift(pass, lint.PrunedField) {
 			shown[field{d.Object, d.Field}] = d.Fields
 		}
+		strangers := map[field][]string{}
+		for _, misfit := range pass.Misfits() {
+			if parent, _ := splitPointer(misfit.Field); misfit.Kind == lint.UnknownField {
+				strangers[field{misfit.Object, parent}] = append(strangers[field{misfit.Object, parent}], misfit.Field)
+			}
+		}
 		for _, misfit := range pass.Misfits() {
 			report := describeMisfit(misfit)
+			if parent, _ := splitPointer(misfit.Field); parent != "" && misfit.Object.Application != nil && misfit.Kind == lint.UnknownField && len(strangers[field{misfit.Object, parent}]) > maxStrangersApart {
+				describeForeignBlock(&report, misfit, strangers[field{misfit.Object, parent}])
+			}
 			if fields := shown[field{misfit.Object, misfit.Field}]; misfit.Effect == lint.OutOfSync && len(fields) > 0 {
 				report.Fields = fields
 			}
@@ -122,6 +131,17 @@ func describeMisfit(misfit lint.Misfit) lint.Report {
 		report.Message = what
 	}
 	return report
+}
+
+// maxStrangersApart is how many unknown keys of one block are reported one by one.
+const maxStrangersApart = 3
+
+// describeForeignBlock makes the reports on a block's unknown keys alike, so that they become one finding.
+func describeForeignBlock(report *lint.Report, misfit lint.Misfit, fields []string) {
+	parent, _ := splitPointer(misfit.Field)
+	report.At.Field, report.Cause, report.Label, report.Edits = parent, "foreign block "+keysOf([]string{parent})[0], "unknown fields", nil
+	report.Message = fmt.Sprintf("%s%s of %s has %s, which its schema lacks", misfitOutcomes[misfit.Effect], dotted(parent), misfit.Object, few(keysOf(fields)))
+	report.Remedy = "check what fills this block: it looks meant for another place or version"
 }
 
 var typeNames = map[string]string{

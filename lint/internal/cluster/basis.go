@@ -83,7 +83,9 @@ func fromDefinitions(definitions []fleet.Definition, version string) *Basis {
 	var used []*fleet.Object
 	for _, definition := range definitions {
 		crd := definition.Object
-		isCopy := crd != nil && slices.ContainsFunc(used, func(other *fleet.Object) bool { return other != nil && manifest.Equal(other.Body["spec"], crd.Body["spec"]) })
+		isCopy := crd != nil && slices.ContainsFunc(used, func(other *fleet.Object) bool {
+			return other != nil && manifest.Equal(other.Body["spec"], crd.Body["spec"])
+		})
 		if shape := definition.Versions[version]; shape != nil && !isCopy && len(used) < maxCandidates {
 			basis.Candidates, used = append(basis.Candidates, Candidate{Schema: shape()}), append(used, crd)
 		}
@@ -136,4 +138,32 @@ func SiteOf(app *fleet.App) Site { return Site{app, app.Cluster} }
 // Has reports whether another Application may deploy to the site.
 func (s Site) Has(other *fleet.App) bool {
 	return other == s.App || other.Cluster.Key == s.Cluster.Key && fleet.Share(s.App, other) != fleet.Separate
+}
+
+// IsSpelledOutFor reports whether one of several schemas adds none of the fields, and the manifest declares every default
+// that this schema has beside them. Its author has then copied the defaults of the version in use.
+func (b *Basis) IsSpelledOutFor(body manifest.Map, fields []string) bool {
+	return len(b.Candidates) > 1 && slices.ContainsFunc(b.Candidates, func(candidate Candidate) bool {
+		return !slices.ContainsFunc(fields, func(field string) bool { return !declaresDefaults(body, manifest.Parent(field), candidate.Schema) })
+	})
+}
+
+func declaresDefaults(body manifest.Map, at string, shape *schema.Schema) (hasAny bool) {
+	for _, key := range manifest.Keys(at) {
+		if shape != nil && shape.Type == schema.Array {
+			shape = shape.Items
+		} else if shape != nil {
+			shape = shape.Field(key)
+		}
+	}
+	if shape == nil {
+		return false
+	}
+	for name, property := range shape.Properties {
+		if property.Default != nil && !manifest.Has(body, at+manifest.Pointer(name)) {
+			return false
+		}
+		hasAny = hasAny || property.Default != nil
+	}
+	return hasAny
 }

@@ -46,10 +46,15 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 		assume("%s is taken for test data, and not searched for roots; roots lists those that are real", strings.Join(manifest.SortedKeys(d.testFolders), ", "))
 	}
 	var unreadable []string
-	for _, t := range roots {
+	broken := map[string]bool{}
+	// Folders come before the files that they list.
+	for _, t := range slices.SortedStableFunc(slices.Values(roots), func(a, b *tree) int { return int(a.tier - b.tier) }) {
 		if t.tier == bootstrap && t.guess != "" && len(t.apps) > 0 {
 			assume("%s; roots gives its values", t.guess)
 			fleet.Guessed = append(fleet.Guessed, t.root)
+		}
+		if t.lacksURL {
+			assume("chart %s leaves repoURL empty, which is taken to mean this repository; roots gives its values", t.root.Path)
 		}
 		for _, gap := range t.skipped.Gaps {
 			fleet.Unread = append(fleet.Unread, Unread{t.claim, gap})
@@ -61,7 +66,13 @@ func (d *discovery) addAssumptions(fleet *Fleet, roots []*tree) {
 					remedy += fmt.Sprintf(" or roots: [{path: %s, valueFiles: [FILE]}]", t.root.Path)
 				}
 				fleet.Unread = append(fleet.Unread, Unread{t.claim, output.Gap{Kind: output.ErrorGap, Reason: problem.Message, Remedy: remedy}})
-			} else {
+				if t.skipped.Tool == output.Kustomize && !broken[problem.Path] && problem.Path != "" && (t.tier == configured || d.holdsApps(problem.Path)) {
+					if t.tier != configured {
+						problem.Doubt = "if " + t.root.Path + " is applied as a root"
+					}
+					broken[problem.Path], fleet.Faults = true, append(fleet.Faults, Fault{Problem: problem})
+				}
+			} else if !broken[t.claim] {
 				unreadable = append(unreadable, fmt.Sprintf("%s:%d", t.claim, problem.Line))
 			}
 			break

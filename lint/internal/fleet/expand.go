@@ -167,7 +167,7 @@ func (d *discovery) run(request render.Request, t *tree) *output.Result {
 	request.Cluster = helm.Cluster{
 		KubeVersion: cmp.Or(d.Config.KubernetesVersion, AssumedKubernetes), VersionAssumed: d.Config.KubernetesVersion == "", APIs: d.Config.APIVersions,
 	}
-	for tool, key := range map[output.Tool]string{output.Helm: "helm.enable", output.Kustomize: "kustomize.enable"} {
+	for tool, key := range map[output.Tool]string{output.Helm: "helm.enable", output.Kustomize: "kustomize.enable", output.Directory: "jsonnet.enable"} {
 		if d.known.settings.Value(argocd.MainConfigMap, key) == "false" {
 			request.Disabled = append(request.Disabled, tool)
 		}
@@ -230,6 +230,9 @@ func (d *discovery) takeOutcome(app *App, result *output.Result, field string, b
 		default:
 			if problem.Path == "" {
 				problem.Field = field + problem.Field
+			}
+			if version := d.known.settings.Version; result.Tool == output.Kustomize && version.Major == 2 && !version.AtLeast(2, 7) {
+				problem.Doubt = cmp.Or(problem.Doubt, "with Kustomize 5, which Argo CD has from 2.7")
 			}
 			app.Faults = append(app.Faults, Fault{Problem: problem, Object: app.Manifest, Apps: []*App{app}})
 		}

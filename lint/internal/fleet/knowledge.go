@@ -52,11 +52,12 @@ func (d *discovery) learn(trees []*tree) (changed bool) {
 	return changed || affectsRenders(before) != affectsRenders(d.known.settings) || len(d.known.aliases) > aliases || len(d.known.groups) > groups
 }
 
-func affectsRenders(settings *argocd.Settings) [6]string {
+func affectsRenders(settings *argocd.Settings) [7]string {
 	label, _ := settings.Tracking()
-	return [6]string{
+	return [7]string{
 		settings.Version.String(), label, settings.Value(argocd.MainConfigMap, "application.resourceTrackingMethod"),
 		settings.Value(argocd.MainConfigMap, "helm.enable"), settings.Value(argocd.MainConfigMap, "kustomize.enable"),
+		settings.Value(argocd.MainConfigMap, "jsonnet.enable"),
 		settings.Value(argocd.ParamsConfigMap, "applicationsetcontroller.enable.new.git.file.globbing"),
 	}
 }

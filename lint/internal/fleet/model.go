@@ -20,7 +20,7 @@ type Fleet struct {
 	Unreached *App
 	// CRDs holds those that the configuration says the clusters have.
 	CRDs []manifest.Object
-	// Faults holds what breaks every Application that uses this repository.
+	// Faults holds what breaks a root, or every Application that uses this repository.
 	Faults []Fault
 	// Unread holds the roots that could not be read in full.
 	Unread      []Unread
@@ -98,7 +98,7 @@ type App struct {
 	// Guess says what was inferred about it. A failure to render it is then no error.
 	Guess string
 
-	depth int
+	depth, rewrites int
 	// selector tells apart the stand-in clusters of different generators.
 	selector string
 	probes   []output.Probe

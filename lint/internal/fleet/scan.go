@@ -189,3 +189,7 @@ func (g kustomizationGraph) tops(name string, seen, found map[string]bool) {
 		g.tops(dir, seen, found)
 	}
 }
+
+func (d *discovery) holdsApps(name string) bool {
+	return slices.ContainsFunc(d.files, func(file *scanned) bool { return file.hasApps && file.path == name })
+}

@@ -196,3 +196,16 @@ func isApp(object *Object) bool {
 	kind := object.Body.GroupKind()
 	return kind == manifest.Application || kind == manifest.ApplicationSet
 }
+
+// fillRepoURL takes the repoURL that a bootstrap chart leaves empty for this repository's, if the path exists here. An
+// installer usually passes it on the command line.
+func (d *discovery) fillRepoURL(app *App, t *tree) {
+	if t.skipped.Tool != output.Helm || len(d.Workspace.Spec.URLs) == 0 {
+		return
+	}
+	for _, s := range app.Sources() {
+		if s.RepoURL() == "" && s.Path() != "" && d.Workspace.Local.List(path.Clean(s.Path())) != nil {
+			app.Object, t.lacksURL = manifest.Set(app.Object, s.Field+"/repoURL", d.Workspace.Spec.URLs[0]), true
+		}
+	}
+}

@@ -18,6 +18,9 @@ const (
 	MaxDepth        = 50
 	MaxApplications = 50_000
 
+	// maxRewrites ends a cycle in which Applications keep changing each other.
+	maxRewrites = 3
+
 	defaultNamespace = "argocd"
 )
 
@@ -35,6 +38,10 @@ type tree struct {
 	tops, apps []*App
 	byIdentity map[string]*App
 	used       map[string]bool
+	// rewritten is set if an Application was rendered again, with another spec.
+	rewritten bool
+	// lacksURL is set if the values of a bootstrap chart leave a repoURL empty.
+	lacksURL bool
 }
 
 func (d *discovery) newTree(s *seed) *tree {
@@ -85,6 +92,25 @@ func (d *discovery) grow(trees []*tree) {
 		}
 		level = next
 	}
+	for _, t := range trees {
+		if t.rewritten {
+			t.dropOrphans()
+		}
+	}
+}
+
+// dropOrphans forgets the Applications that only a replaced spec rendered.
+func (t *tree) dropOrphans() {
+	kept := map[*App]bool{}
+	for _, app := range t.apps {
+		owner := app.Manifest.Owner
+		kept[app] = slices.Contains(t.tops, app) || len(app.Parents) > 1 || kept[owner] && slices.Contains(owner.Objects, app.Manifest)
+	}
+	isOrphan := func(app *App) bool { return !kept[app] }
+	t.apps = slices.DeleteFunc(t.apps, isOrphan)
+	for _, app := range t.apps {
+		app.Children, app.Parents = slices.DeleteFunc(app.Children, isOrphan), slices.DeleteFunc(app.Parents, isOrphan)
+	}
 }
 
 // isWhole tells an Application from a fragment that is meant as a patch.
@@ -121,6 +147,9 @@ func (d *discovery) admit(t *tree, object *Object, parent *App) []step {
 		IsSet: object.Body.GroupKind() == manifest.ApplicationSet, Guess: t.guess, StandIn: object.StandIn, selector: object.StandIn,
 		Host: d.cluster(argocd.Destination{Server: argocd.InCluster}, Cluster{}, t), Namespace: cmp.Or(object.Body.Namespace(), d.controlPlane(t), defaultNamespace),
 	}
+	if parent == nil && t.tier == bootstrap {
+		d.fillRepoURL(app, t)
+	}
 	if parent != nil {
 		app.depth, app.Guess, app.Host = parent.depth+1, parent.Guess, parent.Cluster
 		app.StandIn, app.selector = cmp.Or(app.StandIn, parent.StandIn), cmp.Or(app.selector, parent.selector)
@@ -140,14 +169,16 @@ func (d *discovery) admit(t *tree, object *Object, parent *App) []step {
 		return nil
 	case known != nil:
 		link(parent, known)
-		if known.Manifest.Owner != nil {
+		if owner := known.Manifest.Owner; owner != nil && owner != parent {
 			return nil
 		}
-		// A root that its own tree manages ends up as it is rendered there.
+		// A root that its own tree manages ends up as it is rendered there, and then so do its children.
 		isSame := manifest.Equal(known.Object["spec"], app.Object["spec"])
-		if known.Manifest, known.Application, known.Cluster = object, app.Application, app.Cluster; isSame {
+		if known.Manifest = object; isSame || known.rewrites == maxRewrites {
 			return nil
 		}
+		known.Application, known.Cluster, known.rewrites = app.Application, app.Cluster, known.rewrites+1
+		t.rewritten = true
 		return []step{{t, known}}
 	case app.depth > MaxDepth:
 		parent.addGap(output.Limit(fmt.Sprintf("Applications nest deeper than the limit of %d", MaxDepth)))

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/synclint/synclint/internal/fixture"
+)
+
+// workload is the manifests of one Application, with @ for its name.
+const workload = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: @
+spec:
+  selector:
+    matchLabels:
+      app: @
+  template:
+    metadata:
+      labels:
+        app: @
+    spec:
+      containers:
+        - name: server
+          image: registry.example.com/server:2
+          ports: [{containerPort: 8000}]
+          envFrom: [{configMapRef: {name: environment}}]
+          resources: {limits: {memory: 256Mi}}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: environment}
+data: {LEVEL: info, REGION: north}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: @
+spec:
+  ports: [{port: 8000}]
+  selector:
+    app: @
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: @
+spec:
+  parentRefs: [{name: public}]
+  rules: [{backendRefs: [{name: server, port: 8000}]}]
+`
+
+// fleetOf makes a root with Applications that take turns at Helm, Kustomize and plain manifests.
+func fleetOf(b *testing.B, size int) *fixture.Repository {
+	files := map[string]string{"root.yaml": fixture.Application("root", "apps")}
+	for i := range size {
+		name, shared := fmt.Sprint("app-", i), fmt.Sprint("shared-", i/30)
+		source := "plain/" + name
+		switch i % 3 {
+		case 0:
+			source = fmt.Sprintf("charts/%s, helm: {valueFiles: [/values/%s.yaml]}", shared, name)
+			files["charts/"+shared+"/Chart.yaml"] = "apiVersion: v2\nname: " + shared + "\nversion: 1.0.0\n"
+			files["charts/"+shared+"/templates/all.yaml"] = strings.ReplaceAll(workload, "@", "{{ .Values.name | quote }}")
+			files["values/"+name+".yaml"] = "name: " + name + "\n"
+		case 1:
+			source = "overlays/" + name
+			files["bases/"+shared+"/all.yaml"] = strings.ReplaceAll(workload, "@", "server")
+			files["bases/"+shared+"/kustomization.yaml"] = "resources: [all.yaml]\n"
+			files[source+"/kustomization.yaml"] = "resources: [../../bases/" + shared + "]\nnamespace: " + name + "\n"
+		default:
+			files[source+"/all.yaml"] = strings.ReplaceAll(workload, "@", name)
+		}
+		files["apps/"+name+".yaml"] = fixture.Application(name, source)
+	}
+	return fixture.Write(b, files)
+}
+
+// BenchmarkCheck times the whole program, with its start and its workers.
+func BenchmarkCheck(b *testing.B) {
+	program := filepath.Join(b.TempDir(), "synclint.exe")
+	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	for _, size := range []int{500, 5000} {
+		repository := fleetOf(b, size)
+		check := func(b *testing.B, cache string) {
+			command := exec.Command(program, repository.Dir)
+			command.Env = append(os.Environ(), "SYNCLINT_CACHE_DIR="+cache)
+			if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), fmt.Sprintf(": %d checked", size+1)) {
+				b.Fatalf("%v: %s", err, output)
+			}
+		}
+		b.Run(fmt.Sprint("empty-cache/", size), func(b *testing.B) {
+			for b.Loop() {
+				check(b, b.TempDir())
+			}
+		})
+		b.Run(fmt.Sprint("one-edit/", size), func(b *testing.B) {
+			cache, edits := b.TempDir(), 0
+			check(b, cache)
+			for b.Loop() {
+				edits++
+				repository.Put(b, "values/app-0.yaml", fmt.Sprintf("name: edit-%d\n", edits))
+				check(b, cache)
+			}
+		})
+	}
+}
