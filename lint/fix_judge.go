@@ -3,6 +3,8 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,18 +30,27 @@ func judge(before, after fixState, batch []Finding) verdict {
 	v := verdict{culprits: map[string]string{}}
 	byIdentity, byApplication := map[identity][]string{}, map[string][]string{}
 	fixed := map[*occurrence]bool{}
-	objects := objectsByName(after.Repository)
+	objects, deleted := objectsByName(after.Repository), map[deletion]map[objectName]string{}
 	for _, finding := range batch {
 		for _, o := range finding.occurrences {
 			id := o.identity()
 			fixed[o] = true
 			byIdentity[id] = appendMissing(byIdentity[id], finding.Fingerprint)
 			byApplication[o.application] = appendMissing(byApplication[o.application], finding.Fingerprint)
-			if uncoversValue(o, objects) {
-				v.blame([]string{finding.Fingerprint}, "deleting the field would let another value through, from a base or a chart's defaults")
+			for object, field := range deletedFields(o) {
+				// Of several objects with one name, any may be the edited one.
+				if twins := objects[nameOfObject(object)]; len(twins) > 0 && !slices.ContainsFunc(twins, lacks(field)) {
+					v.blame([]string{finding.Fingerprint}, "deleting the field would let another value through, from a base or a chart's defaults")
+				}
+				key := deletion{object.Kind, field}
+				if deleted[key] == nil {
+					deleted[key] = map[objectName]string{}
+				}
+				deleted[key][nameOfObject(object)] = finding.Fingerprint
 			}
 		}
 	}
+	v.blameSideEffects(deleted, objectsByName(before.Repository), objects)
 	others, _ := split(before.reported, func(o *occurrence) bool { return fixed[o] })
 	unmatched, gone := pairOff(after.reported, others, (*occurrence).identity)
 	// An edit may change the text that a neighbouring finding's cause quotes.
@@ -107,19 +118,58 @@ func objectsByName(r *Repository) map[objectName][]*Object {
 	return objects
 }
 
-// uncoversValue reports whether deleting a field from a patch or values file let another value through from below.
-func uncoversValue(o *occurrence, after map[objectName][]*Object) bool {
-	return slices.ContainsFunc(o.Edits, func(made Edit) bool {
-		object := cmp.Or(made.Object, o.Object)
-		holder, _ := object.Get(manifest.Parent(made.Field))
-		if _, isItem := holder.([]any); made.Action != Delete || isItem {
-			return false
+// deletedFields yields what an occurrence's edits delete, but for list items, whose places others take.
+func deletedFields(o *occurrence) iter.Seq2[*Object, string] {
+	return func(yield func(*Object, string) bool) {
+		for _, made := range o.Edits {
+			object := cmp.Or(made.Object, o.Object)
+			holder, _ := object.Get(manifest.Parent(made.Field))
+			if _, isItem := holder.([]any); made.Action == Delete && !isItem && !yield(object, made.Field) {
+				return
+			}
 		}
-		// Of several objects with one name, any may be the edited one.
-		twins := after[nameOfObject(object)]
-		return len(twins) > 0 && !slices.ContainsFunc(twins, func(twin *Object) bool {
-			value, _ := twin.Get(made.Field)
-			return value == nil
-		})
-	})
+	}
+}
+
+func lacks(field string) func(*Object) bool {
+	return func(object *Object) bool {
+		value, _ := object.Get(field)
+		return value == nil
+	}
+}
+
+type deletion struct{ kind, field string }
+
+// blameSideEffects objects to taking a value from an object that only shares the text: the replicas of a base, say,
+// where one overlay has an autoscaler and another has none. meant holds the fingerprint for each object that is to lose one.
+func (v *verdict) blameSideEffects(meant map[deletion]map[objectName]string, before, after map[objectName][]*Object) {
+	objections := map[string][]string{}
+	for name, twins := range before {
+		for key, fingerprints := range meant {
+			if key.kind == name.Kind && fingerprints[name] == "" && holders(after[name], key.field) < holders(twins, key.field) {
+				objection := fmt.Sprintf("the edit would also take the field from %s of %s, which has no such finding", name.Resource, name.application)
+				objections[objection] = appendMissing(objections[objection], slices.Collect(maps.Values(fingerprints))...)
+			}
+		}
+	}
+	for _, objection := range manifest.SortedKeys(objections) {
+		v.blame(objections[objection], objection)
+	}
+}
+
+func holders(objects []*Object, field string) (count int) {
+	for _, object := range objects {
+		if value, _ := object.Get(field); holdsSomething(value) {
+			count++
+		}
+	}
+	return count
+}
+
+// holdsSomething reports whether a value is more than a zero value, or a block of them.
+func holdsSomething(value any) bool {
+	if block, isMap := value.(manifest.Map); isMap {
+		return slices.ContainsFunc(slices.Collect(maps.Values(block)), holdsSomething)
+	}
+	return !manifest.IsZero(value)
 }

@@ -205,6 +205,18 @@ func TestFixDoesNotUncoverAnotherValue(t *testing.T) {
 	}
 }
 
+func TestFixTakesNoValueFromAnApplicationWithoutTheFinding(t *testing.T) {
+	const overlays = "app a\napp b\n-- a/kustomization.yaml --\nresources: [../base]\n-- b/kustomization.yaml --\nresources: [../base]\n" +
+		"-- base/kustomization.yaml --\nresources: [w.yaml]\n-- base/w.yaml --\n" + widget + zeroBlock
+	repository := fixture.Parse(t, overlays+"-- .synclint.yaml --\nversion: 1\nignore: [{application: b}]\n")
+	dropsSize := fixRule("size", "/spec/size", 1, false, lint.Edit{Field: "/spec/size", Action: lint.Delete})
+	fixes := fixAll(t, repository, lint.SafeFix, dropsSize, dropsFalse)
+	wantFile(t, repository, "base/w.yaml", widget)
+	if why := fmt.Sprint(fixes.Declined); !strings.Contains(why, "also take the field from Widget/w of b") {
+		t.Errorf("declined %s", why)
+	}
+}
+
 func TestUnsafeFixesWaitToBeAskedForAndMayShareEdits(t *testing.T) {
 	edits := []lint.Edit{{Field: "/spec/size", Action: lint.Delete}, {Field: "/spec/options", Action: lint.Append, Value: []string{"x"}}}
 	rules := []*lint.Rule{fixRule("one", "/spec/size", 1, true, edits...), fixRule("twin", "/spec/size", 1, true, edits...)}
