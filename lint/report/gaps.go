@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -45,6 +46,18 @@ func groupGaps(result *lint.Result) []*gapGroup {
 	}
 	slices.SortStableFunc(groups, func(a, b *gapGroup) int { return len(b.gaps) - len(a.gaps) })
 	return groups
+}
+
+// withoutReported drops the failures to render that an error or warning already explains.
+func withoutReported(groups []*gapGroup, findings []lint.Finding) []*gapGroup {
+	return slices.DeleteFunc(groups, func(group *gapGroup) bool {
+		group.gaps = slices.DeleteFunc(group.gaps, func(gap *sharedGap) bool {
+			return gap.Kind == "error" && slices.ContainsFunc(findings, func(f lint.Finding) bool {
+				return f.Severity != lint.Note && slices.Contains(f.Applications, gap.applications[0]) && strings.Contains(f.Message, gap.Reason)
+			})
+		})
+		return len(group.gaps) == 0
+	})
 }
 
 // describe returns the printable reason, and up to limit of the Applications.

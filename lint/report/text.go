@@ -48,7 +48,7 @@ func writeText(out *bytes.Buffer, result *lint.Result, options Options) error {
 	}
 	start := out.Len()
 	w.assumptions(result.Assumptions)
-	w.gaps(groupGaps(result))
+	w.gaps(withoutReported(groupGaps(result), result.Findings))
 	if out.Len() > start {
 		w.line("")
 	}
