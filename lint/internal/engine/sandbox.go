@@ -6,9 +6,13 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/synclint/synclint/lint/internal/jq"
 )
+
+// sandboxLimits only back up those that the jq package applies within the worker.
+var sandboxLimits = Limits{Time: 20 * time.Second, Memory: 1 << 30}
 
 var sandboxOnce sync.Once
 
@@ -16,7 +20,7 @@ var sandboxOnce sync.Once
 // closed, so these workers, if any ever starts, last until this process ends.
 func sandboxJQ(command []string) {
 	sandboxOnce.Do(func() {
-		workers := newPool(command, greeting{Limits: DefaultLimits}, runtime.GOMAXPROCS(0))
+		workers := newPool(command, greeting{Limits: sandboxLimits}, runtime.GOMAXPROCS(0))
 		jq.UseSandbox(func(query jq.Query) (answer jq.Answer) {
 			encoded, err := encoding.Marshal(Request{Query: &query})
 			var finished reply

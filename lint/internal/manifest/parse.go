@@ -20,6 +20,9 @@ const MaxDepth = 500
 // string could otherwise be repeated without limit.
 const maxAliasGrowth = 32 << 20
 
+// maxValues bounds the memory that a document takes to parse, which can be 200 times its size.
+const maxValues = 2_000_000
+
 // SyntaxError says why a document cannot be read. Its message never quotes the document.
 type SyntaxError struct {
 	Line    int
@@ -49,7 +52,22 @@ func ParseMap(text []byte) (Map, error) {
 	return m, err
 }
 
+// hasTooManyValues goes by the punctuation that each value needs.
+func hasTooManyValues(text []byte) bool {
+	if len(text) <= maxValues {
+		return false
+	}
+	count := 0
+	for _, mark := range []string{",", ":", "[", "{", "- ", "-\n", "-\r", "-\t", "?"} {
+		count += bytes.Count(text, []byte(mark))
+	}
+	return count > maxValues
+}
+
 func parse(text []byte) (any, *SyntaxError) {
+	if hasTooManyValues(text) {
+		return nil, &SyntaxError{Limit: true, Message: "the document is over the limit of 2 million values"}
+	}
 	// JSON is YAML but for a few escapes and tabs.
 	if startsAsJSON(text) && json.Valid(text) {
 		if value, err := FromJSON(text); err == nil {

@@ -135,6 +135,7 @@ func TestLimits(t *testing.T) {
 		"YAML":                {nested(MaxDepth + 1), "nesting limit of 500"},
 		"JSON":                {`{"a":` + nested(MaxDepth) + "}", "nesting limit of 500"},
 		"beyond the library":  {nested(20_000), "nesting limit of 500"},
+		"values":              {"[" + strings.Repeat("a,", maxValues) + "]", "limit of 2 million values"},
 		"aliases of aliases":  {doubling, "alias expansion limit"},
 		"aliases of a string": {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 50) + "]", "alias expansion limit of 32 MiB"},
 	} {

@@ -82,7 +82,7 @@ func asShown(text []byte) []byte {
 
 func parseNodes(text []byte) *yaml.Node {
 	var document yaml.Node
-	if yaml.Unmarshal(asShown(text), &document) != nil || len(document.Content) == 0 {
+	if hasTooManyValues(text) || yaml.Unmarshal(asShown(text), &document) != nil || len(document.Content) == 0 {
 		return nil
 	}
 	return document.Content[0]

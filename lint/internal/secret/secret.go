@@ -30,10 +30,16 @@ var (
 	anyKey        = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
 )
 
+var stems = []string{"pass", "secret", "token", "credential", "key", "data"}
+
 func isSensitive(key string) bool { return afterSensitiveKey(key+":") == len(key)+1 }
 
 // afterSensitiveKey returns the offset just past the first sensitive key of a line, or -1.
 func afterSensitiveKey(line string) int {
+	// The expression is slow, and each of its words has one of these.
+	if lower := strings.ToLower(line); !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+		return -1
+	}
 	for _, span := range sensitiveKey.FindAllStringIndex(line, -1) {
 		if !referenceKey.MatchString(line[max(0, span[0]-len("existing-")):span[1]]) {
 			return span[1]
@@ -91,14 +97,19 @@ func isSeparator(text string) bool {
 	return ok && !strings.HasPrefix(rest, "-") // A key in PEM starts with dashes too.
 }
 
-// secretFrom returns, for each line, the offset from which it is secret, or -1.
-func (d document) secretFrom(name string) []int {
-	isEnv := path.Ext(name) == ".env" || strings.HasPrefix(path.Base(name), ".env") || path.Ext(name) == ".properties"
+func isEnvFile(name string) bool {
+	return path.Ext(name) == ".env" || strings.HasPrefix(path.Base(name), ".env") || path.Ext(name) == ".properties"
+}
+
+// secretFrom returns, for each line, the offset from which it is secret, or -1. In an env file every value is.
+func (d document) secretFrom(isEnv bool) []int {
 	from := make([]int, len(d.lines))
 	// What is indented beyond these columns is a secret map, and secret text.
 	mapColumn, textColumn := -1, -1
+	// Within brackets, indentation means nothing.
+	brackets := 0
 	for i, l := range d.lines {
-		if l.indent <= mapColumn && !l.isAside() && (l.indent < mapColumn || !l.isItem()) {
+		if brackets == 0 && l.indent <= mapColumn && !l.isAside() && (l.indent < mapColumn || !l.isItem()) {
 			mapColumn = -1
 		}
 		if l.indent <= textColumn && l.indent < len(l.text) {
@@ -115,14 +126,26 @@ func (d document) secretFrom(name string) []int {
 				mapColumn = min(l.column, from[i])
 			}
 		}
-		if from[i] >= 0 && !l.isAside() && strings.TrimSpace(l.text[from[i]:]) != "" && !strings.HasSuffix(l.text, "{") {
-			textColumn = l.column
+		if from[i] >= 0 && !l.isAside() {
+			switch value := strings.TrimSpace(l.text[from[i]:]); {
+			case brackets > 0 || isFlow(value):
+				brackets = max(0, brackets+strings.Count(value, "{")+strings.Count(value, "[")-strings.Count(value, "}")-strings.Count(value, "]"))
+			case value != "":
+				textColumn = l.column
+			}
+		}
+		if !strings.Contains(l.text, "@") {
+			continue
 		}
 		if span := login.FindStringSubmatchIndex(l.text); span != nil && (from[i] < 0 || span[2] < from[i]) {
 			from[i] = span[2]
 		}
 	}
 	return from
+}
+
+func isFlow(value string) bool {
+	return strings.HasPrefix(value, "[") || strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "{{")
 }
 
 // opening returns the offset at which a line begins a secret, or -1.
@@ -147,9 +170,11 @@ func (d document) opening(i int) int {
 	return first
 }
 
+// reach is how many lines apart a name and its value may be.
+const reach = 2
+
 // hasSensitiveName looks at a line and at its nearest neighbours in the same list item.
 func (d document) hasSensitiveName(i int) bool {
-	const reach = 2
 	for first := i; first >= max(0, i-reach) && d.lines[first].column == d.lines[i].column; first-- {
 		if sensitiveName.MatchString(d.lines[first].text) {
 			return true
@@ -176,7 +201,9 @@ func MaskLine(name string, lines []string, number int) string {
 	for end < len(lines) && !isSeparator(lines[end]) {
 		end++
 	}
-	masked := maskFrom(lines[number-1], newDocument(lines[start:end]).secretFrom(name)[number-1-start])
+	d := newDocument(lines[start:end])
+	d.lines = d.lines[:min(len(d.lines), number-start+reach)]
+	masked := maskFrom(lines[number-1], d.secretFrom(isEnvFile(name))[number-1-start])
 	if isBrokenValues(name, lines[start:end]) {
 		return MaskValue(masked)
 	}
@@ -187,13 +214,17 @@ func MaskLine(name string, lines []string, number int) string {
 // into a Secret.
 func isBrokenValues(name string, lines []string) bool {
 	if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" || strings.Contains("/"+name, "/templates/") ||
-		slices.ContainsFunc(lines, func(text string) bool {
-			return strings.HasPrefix(text, "kind:") || strings.HasPrefix(text, "apiVersion:")
-		}) {
+		slices.ContainsFunc(lines, startsManifest) {
 		return false
 	}
-	_, err := manifest.Parse([]byte(strings.Join(lines, "\n")))
-	return err != nil
+	value, err := manifest.Parse([]byte(strings.Join(lines, "\n")))
+	_, isText := value.(string)
+	return err != nil || isText
+}
+
+func startsManifest(text string) bool {
+	text = strings.TrimLeft(text, `{"`)
+	return strings.HasPrefix(text, "kind") || strings.HasPrefix(text, "apiVersion")
 }
 
 // maskFrom masks a line from an offset on, unless nothing that matters stands there.
@@ -210,5 +241,5 @@ func MaskValue(text string) string { return maskFrom(text, newLine(text).afterKe
 var onlyActions = regexp.MustCompile("^(\\{\\{[^\"`{}]*\\}\\}\\s*)+$")
 
 func isHarmless(value string) bool {
-	return slices.Contains([]string{"", `""`, "''", "{", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value) || onlyActions.MatchString(value)
+	return slices.Contains([]string{"", `""`, "''", "{", "}", "},", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value) || onlyActions.MatchString(value)
 }

@@ -19,6 +19,7 @@ var files = []struct{ name, text, want string }{
 	{"a.yaml", "kind: List\nitems:\n- data:\n    a: hunter2\n  kind: Secret", "kind: List\nitems:\n- data:\n    a: ***\n  kind: Secret"},
 	{"a.json", `{"data":{"a":"hunter2"},"kind":"Secret"}`, `{"data":***`},
 	{"a.json", "{\n \"kind\": \"Secret\",\n \"data\": {\n  \"a\": \"hunter2\"\n }\n}", "{\n \"kind\": \"Secret\",\n \"data\": {\n  \"a\": ***\n }\n}"},
+	{"a.json", "{\"kind\": \"Secret\", \"data\": {\n\"a\": \"hunter2\"\n},\n\"type\": \"a\"}", "{\"kind\": \"Secret\", \"data\": {\n\"a\": ***\n},\n\"type\": \"a\"}"},
 	{"a.yaml", "{kind: Secret, token: hunter2, data: {}}", "{kind: Secret, token: ***"},
 	{"kustomization.yaml", "secretGenerator:\n- name: db\n  literals:\n  - a=hunter2\n  - hunter2\n- name: other", "secretGenerator:\n- name: db\n  literals:\n  - a=***\n  - ***\n- name: other"},
 	{"patch.yaml", "- op: add\n  path: /data/a\n  value: hunter2\n- path: /spec\n  value: shown", "- op: add\n  path: /data/a\n  value: ***\n- path: /spec\n  value: shown"},
@@ -71,13 +72,16 @@ func TestRedact(t *testing.T) {
 			v.AddFiles(template)
 			v.AddMap(manifest.Map{"parameters": []any{manifest.Map{"name": "db.dsn", "value": planted}, manifest.Map{"name": "label", "value": "shown"}}})
 		},
+		"env file": func(v *Values) {
+			v.AddFiles(File{"a/kustomization.yaml", []byte("secretGenerator: [{envs: [db]}]")}, File{"a/db", []byte("name=hunter2")}, File{"db", []byte("A=shown")})
+		},
 		"inline values": func(v *Values) { v.AddMap(manifest.Map{"values": "password: hunter2"}) },
 		"URL":           func(v *Values) { v.AddMap(manifest.Map{"url": "amqp://shown:hunter2@host"}) },
 		"object":        func(v *Values) { v.AddObject(manifest.Object{"data": manifest.Map{"a": encoded}}) },
 	} {
 		var values Values
 		collect(&values)
-		if got := values.Redact("shown hunter2 " + encoded + " `hunte...`"); got != "shown *** *** `***`" {
+		if got := values.Redact("shown hunter2 " + encoded + " `hunte...` [104 117 110 116]"); got != "shown *** *** *** ***" {
 			t.Errorf("%s: %s", name, got)
 		}
 	}

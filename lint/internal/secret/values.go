@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"path"
@@ -64,11 +65,23 @@ var chartValue = regexp.MustCompile(`\.Values(?:\.\w+)*\.(\w+)`)
 // AddFiles collects the secret values of files. Those include what a chart's Secret takes from the values files among
 // them, or from a map that is added later.
 func (v *Values) AddFiles(files ...File) {
+	generatorInputs := map[string]bool{}
+	for _, file := range files {
+		if !bytes.Contains(file.Text, []byte("secretGenerator")) {
+			continue
+		}
+		kustomization, _ := manifest.ParseMap(file.Text) // If it does not parse, its inputs were not read.
+		for _, generator := range manifest.Maps(kustomization, "secretGenerator") {
+			for _, input := range slices.Concat(manifest.Strings(generator, "envs"), manifest.Strings(generator, "files"), []string{manifest.String(generator, "env")}) {
+				generatorInputs[path.Join(path.Dir(file.Name), input[strings.IndexByte(input, '=')+1:])] = true
+			}
+		}
+	}
 	for _, file := range files {
 		lines := manifest.Lines(file.Text)
 		for start, end := 0, 1; start < len(lines); end++ {
 			if end == len(lines) || isSeparator(lines[end]) {
-				v.addDocument(file.Name, newDocument(lines[start:end]))
+				v.addDocument(newDocument(lines[start:end]), isEnvFile(file.Name) || generatorInputs[file.Name])
 				start = end
 			}
 		}
@@ -81,8 +94,8 @@ func (v *Values) AddFiles(files ...File) {
 	}
 }
 
-func (v *Values) addDocument(name string, d document) {
-	for i, from := range d.secretFrom(name) {
+func (v *Values) addDocument(d document, isEnv bool) {
+	for i, from := range d.secretFrom(isEnv) {
 		if from < 0 {
 			continue
 		}
@@ -93,13 +106,13 @@ func (v *Values) addDocument(name string, d document) {
 		if match := login.FindStringSubmatch(text); match != nil {
 			v.add(match[1])
 		}
-		if isLabel(strings.Trim(text[:from], ` -"':`)) && !d.holdsSecret {
+		if isLabel(strings.Trim(text[:from], ` -"':`)) && !d.holdsSecret && !isEnv {
 			continue
 		}
 		value, _, _ := strings.Cut(text[from:], " #")
 		v.add(text[from:])
 		v.add(value)
-		if strings.IndexAny(strings.TrimSpace(value)+" ", "{[") == 0 && !strings.Contains(value, "{{") {
+		if isFlow(strings.TrimSpace(value)) {
 			for entry := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("{}[],", r) }) {
 				v.add(entry[len(anyKey.FindString(entry)):])
 			}
@@ -155,8 +168,8 @@ func (v *Values) AddMap(entries manifest.Map) {
 	}
 }
 
-// shortened matches the start of a value, as the YAML library quotes it.
-var shortened = regexp.MustCompile("`([^`]+)\\.\\.\\.`")
+// disguised matches the start of a value as the YAML library quotes it, and bytes as Go prints them.
+var disguised = regexp.MustCompile("`[^`]+\\.\\.\\.`|\\[\\d{1,3}( \\d{1,3}){3,}\\]")
 
 // Redact masks every collected value in text.
 func (v *Values) Redact(text string) string {
@@ -165,5 +178,5 @@ func (v *Values) Redact(text string) string {
 	for _, value := range v.known {
 		text = strings.ReplaceAll(text, value, Mask)
 	}
-	return shortened.ReplaceAllLiteralString(text, "`"+Mask+"`")
+	return disguised.ReplaceAllLiteralString(text, Mask)
 }

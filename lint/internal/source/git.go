@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -40,7 +41,9 @@ func FindGit(dir string) *Git {
 			}
 			files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(commonDir))
 			// git.Open would refuse clones that use extensions which reading does not need.
-			storage := filesystem.NewStorage(files, cache.NewObjectLRUDefault())
+			// A clone made with --shared or --reference borrows objects from anywhere on the disk.
+			options := filesystem.Options{AlternatesFS: osfs.New(filepath.VolumeName(dir) + string(filepath.Separator))}
+			storage := filesystem.NewStorageWithOptions(files, cache.NewObjectLRUDefault(), options)
 			return &Git{Root: dir, commonDir: commonDir, repo: &git.Repository{Storer: storage}}
 		}
 		if dir == filepath.Dir(dir) {
@@ -106,6 +109,8 @@ func (g *Git) trackedPaths() map[string]bool {
 	return tracked
 }
 
+var commitID = regexp.MustCompile(`^[0-9a-f]{7,}$`)
+
 // commit resolves a revision, trying origin's branch of that name too. The caller holds the lock.
 func (g *Git) commit(revision string) (commit *object.Commit, err error) {
 	defer func() {
@@ -117,6 +122,9 @@ func (g *Git) commit(revision string) (commit *object.Commit, err error) {
 		if hash, err := g.repo.ResolveRevision(plumbing.Revision(candidate)); err == nil {
 			return g.repo.CommitObject(*hash)
 		}
+	}
+	if branch := strings.TrimPrefix(revision, "origin/"); branch != "HEAD" && !commitID.MatchString(branch) && plumbing.NewBranchReferenceName(branch).Validate() == nil {
+		return nil, fmt.Errorf(`revision %q is not in this clone ("git fetch origin %s:refs/remotes/origin/%[2]s" gets a branch)`, revision, branch)
 	}
 	return nil, fmt.Errorf("revision %q is not in this clone", revision)
 }

@@ -129,3 +129,32 @@ func TestMergeBaseInAShallowClone(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingBranchNamesTheFetchThatGetsIt(t *testing.T) {
+	origin := newClone(t)
+	parted := origin.commit(files{"a": "1"})
+	origin.git("checkout", "-qb", "feature")
+	origin.commit(files{"b": "1"})
+	single := origin.copy("--single-branch")
+	const cure = "fetch origin main:refs/remotes/origin/main"
+	if _, err := FindGit(single.dir).MergeBase("origin/main"); err == nil || !strings.Contains(err.Error(), cure) {
+		t.Errorf("error %v, want the cure", err)
+	}
+	single.git(strings.Fields(cure)...)
+	if got, err := FindGit(single.dir).MergeBase("main"); got != parted {
+		t.Errorf("merge base %s (%v), want %s", got, err, parted)
+	}
+}
+
+func TestCloneThatBorrowsItsObjects(t *testing.T) {
+	origin := newClone(t)
+	origin.commit(files{"a": "1"})
+	for _, repack := range []bool{false, true} {
+		if repack {
+			origin.git("repack", "-qad")
+		}
+		tree, err := FindGit(origin.copy("--reference", origin.dir).dir).Tree("origin/main", ".")
+		must(t, err)
+		expectFile(t, tree, "a", "1")
+	}
+}
