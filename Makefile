@@ -23,5 +23,9 @@ lint: $(GOLANGCI_LINT)
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
+# Rewrites the pages and the schema that are generated from the code.
+docs:
+	go test ./internal/docs ./lint/internal/cluster/mutator -update
+
 bench:
 	go test -run '^$$' -bench . -benchtime 5x ./cmd/synclint ./rego

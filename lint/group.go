@@ -115,6 +115,7 @@ func (r *Repository) finding(group []*occurrence) Finding {
 	f.Applications = slices.Compact(f.Applications)
 	if f.Message = strings.ReplaceAll(first.Message, "{apps}", nameList(f.Applications)); len(others) > 0 {
 		f.Message += fmt.Sprintf(" (likewise %d more of that kind)", len(others))
+		f.Remedy = cmp.Or(first.RemedyForMany, f.Remedy)
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Rule, f.Location.Path, f.Resource.Group, f.Resource.Kind, f.Resource.Name, first.Cause}))
 	f.Fingerprint = fmt.Sprintf("%x", sum[:8])

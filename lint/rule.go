@@ -65,6 +65,8 @@ type Report struct {
 	Cause string
 	// Message, Label and Remedy are as in a Finding. In Message, {apps} stands for the names of the Applications.
 	Message, Label, Remedy string
+	// RemedyForMany, if set, takes Remedy's place in a finding that sums up several objects of one Application.
+	RemedyForMany string
 	// At is the place to edit. The default is the first of Fields.
 	At      Place
 	Related []Place

@@ -51,6 +51,7 @@ func (r *Repository) lint(enabled []*Rule) (*Result, error) {
 		return nil, err
 	}
 	result.Findings = r.group(shown)
+	result.redact()
 	return result, r.ctx.Err()
 }
 

@@ -56,7 +56,11 @@ Delete the field, and the block that it leaves empty; ´--fix´ does it. In a ve
 ´preserveUnknownFields: false´ shows from 3.0.
 `),
 	Run: func(pass *lint.Pass) error {
-		for _, d := range visibleDrift(pass, lint.DroppedZero) {
+		dropped, paths := visibleDrift(pass, lint.DroppedZero), map[*lint.Object][]string{}
+		for _, d := range dropped {
+			paths[d.Object] = append(paths[d.Object], d.Paths...)
+		}
+		for _, d := range dropped {
 			leaf := firstLeaf(d.Object, d.Field)
 			value, _ := d.Object.Get(leaf)
 			_, key := splitPointer(leaf)
@@ -74,6 +78,8 @@ Delete the field, and the block that it leaves empty; ´--fix´ does it. In a ve
 			}
 			if !d.Object.IsEditable() {
 				report.Label = "brings in " + d.Object.String()
+				// All that a vendor's object drops becomes one finding, so each remedy covers it all.
+				d.Paths = slices.Compact(slices.Sorted(slices.Values(paths[d.Object])))
 				adviseIgnoring(&report, d, d.Remedy)
 			} else if d.Source != "" {
 				report.Cause = d.Source + " " + key

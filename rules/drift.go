@@ -65,6 +65,7 @@ func adviseIgnoring(report *lint.Report, d lint.Drift, better string) {
 	if object.Group != "" {
 		entry["group"], lines = object.Group, append(lines, "    group: "+object.Group)
 	}
+	nameLine := len(lines)
 	lines = append(lines, "    name: "+lint.InlineYAML(object.Name), "    jqPathExpressions:")
 	var paths []any
 	for _, path := range d.Paths {
@@ -81,6 +82,7 @@ func adviseIgnoring(report *lint.Report, d lint.Drift, better string) {
 		advice = better + "; or " + advice
 	}
 	report.Remedy = advice + "\n" + strings.Join(lines, "\n")
+	report.RemedyForMany = advice + "\n" + strings.Join(slices.Delete(lines, nameLine, nameLine+1), "\n")
 }
 
 // serverSideDiff returns the YAML and the edit that turn on server-side diff for an Application.

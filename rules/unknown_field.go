@@ -162,7 +162,7 @@ func homeOf(object *lint.Object, field string) string {
 	parent, key := splitPointer(field)
 	_, holder := splitPointer(parent)
 	for above := parent; ; above, _ = splitPointer(above) {
-		for _, via := range []string{"", lint.Pointer(holder), "/syncPolicy", "/securityContext", "/template/spec", "/metadata"} {
+		for _, via := range []string{"", lint.Pointer(holder), "/syncPolicy", "/automated", "/securityContext", "/template/spec", "/metadata"} {
 			home := above + via + lint.Pointer(key)
 			if _, named := object.Schema(home); named {
 				return home

@@ -38,6 +38,7 @@ func TestCommandsOnTheExample(t *testing.T) {
 		{"rules", exitClean, []string{"ttl-job", "server-default"}},
 		{"explain ttl-job", exitClean, []string{"## Symptom"}},
 		{"explain ttl-jobs", exitTrouble, []string{`"ttl-job"`}},
+		{"__complete --format s", exitClean, []string{"sarif"}},
 		{"version", exitClean, []string{"synclint"}},
 		{"completion bash", exitClean, []string{"__start_synclint"}},
 	} {

@@ -103,6 +103,9 @@ Without a command it runs check. It exits with 0 if all is well, 1 on findings, 
 // withCommand puts check before arguments that name no command. A word that is near a command and is no path stays, so
 // that it gets a suggestion.
 func withCommand(root *cobra.Command, args []string) []string {
+	if len(args) > 1 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) && strings.HasPrefix(args[1], "-") {
+		return slices.Insert(slices.Clone(args), 1, "check")
+	}
 	if len(args) > 0 {
 		own := []string{"help", "completion", "-h", "--help", "-v", "--version", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}
 		if command, _, err := root.Find(args[:1]); slices.Contains(own, args[0]) || err == nil && command != root {

@@ -35,7 +35,7 @@ mutators:
     kinds: [rbac.authorization.k8s.io/ClusterRole]
     mentions: [aggregationRule]
     change: 'select(.aggregationRule != null) | .rules = [{apiGroups: ["<aggregated>"], resources: ["<aggregated>"], verbs: ["<aggregated>"]}]'
-    managers: [clusterrole-aggregation-controller, kube-controller-manager]
+    managers: [clusterrole-aggregation-controller]
     cause: Kubernetes overwrites the rules of an aggregated ClusterRole
     remedy: delete rules
     ignore: .rules
@@ -55,7 +55,7 @@ mutators:
     mentions: [nodePort]
     change: |
       select(.spec | .type == "NodePort" or .type == "LoadBalancer" and .allocateLoadBalancerNodePorts != false)
-      | (.spec.ports[]? | select(has("nodePort") and .nodePort == null)).nodePort = 30000
+      | (.spec.ports[]? | select(has("nodePort") and (.nodePort // 0) == 0)).nodePort = 30000
     by: server
     cause: the API server fills an empty nodePort
     remedy: delete nodePort
