@@ -19,11 +19,15 @@ func newIgnore(entry argocd.Ignore, at Place) Ignore {
 	return Ignore{entry.Group, entry.Kind, entry.Name, entry.Namespace, entry.Pointers, entry.Expressions, entry.Managers, at}
 }
 
-// Ignores returns the Application's own ignoreDifferences.
+// Ignores returns the Application's own ignoreDifferences, or those of an ApplicationSet's template.
 func (a *Application) Ignores() []Ignore {
+	holder, at := a.app.Application, Place{Object: a.Manifest}
+	if a.IsSet {
+		holder, at.Field = argocd.Application{Object: manifest.MapAt(a.app.Object, "spec", "template")}, "/spec/template"
+	}
 	var ignores []Ignore
-	for _, entry := range a.app.Ignores() {
-		ignores = append(ignores, newIgnore(entry, Place{Object: a.Manifest}))
+	for _, entry := range holder.Ignores() {
+		ignores = append(ignores, newIgnore(entry, at))
 	}
 	return ignores
 }
@@ -46,7 +50,6 @@ func (o *Object) Select(expression string) ([]string, error) {
 	}
 	return diff.Select(expression, body, o.Application.app.Installation.Settings.JQTimeout())
 }
-
 
 // IsIgnored reports whether a pointer or expression, in the Application's ignoreDifferences or in Argo CD's own, covers
 // a field that the object's manifest has.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func (o *Object) AnnotationBytes() int {
 		return o.presumed.Bytes
 	}
 	const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-	body := manifest.Remove(o.Body, manifest.Pointer("metadata", "annotations", lastApplied))
+	body := manifest.Remove(o.asApplied(), manifest.Pointer("metadata", "annotations", lastApplied))
 	size := len(lastApplied) + manifest.JSONSize(body) + len("\n")
 	annotations := manifest.MapAt(body, "metadata", "annotations")
 	if annotations == nil {
@@ -127,4 +128,27 @@ func (o *Object) AnnotationBytes() int {
 		size += len(key) + len(manifest.Text(value))
 	}
 	return size
+}
+
+// asApplied returns the object with the namespace and the tracking mark that Argo CD gives it.
+func (o *Object) asApplied() manifest.Map {
+	body := manifest.Map(o.Body)
+	if o.Application == nil || o.object.Body.GroupKind() == manifest.CRD {
+		return body
+	}
+	if o.Namespace != "" {
+		body = manifest.Set(body, "/metadata/namespace", o.Namespace)
+	}
+	app := o.Application.app
+	settings := app.Installation.Settings
+	label, annotates := settings.Tracking()
+	instance := app.Instance(settings.Namespace)
+	if label != "" {
+		body = manifest.Set(body, manifest.Pointer("metadata", "labels", label), instance)
+	}
+	if annotates {
+		id := instance + ":" + o.Group + "/" + o.Kind + ":" + cmp.Or(o.Namespace, app.Destination().Namespace) + "/" + o.Name
+		body = manifest.Set(body, manifest.Pointer("metadata", "annotations", "argocd.argoproj.io/tracking-id"), id)
+	}
+	return body
 }

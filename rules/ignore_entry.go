@@ -37,7 +37,7 @@ func ignoreEntries(pass *lint.Pass) []*ignoreEntry {
 		common := ignoreEntry{applications: applications, setting: setting, complete: true}
 		for _, application := range applications {
 			common.objects = append(append(common.objects, application.Objects...), presumed[application]...)
-			common.complete = common.complete && application.Coverage() == lint.FullCoverage && !application.IsStandIn()
+			common.complete = common.complete && application.Coverage() == lint.FullCoverage && !application.IsStandIn() && !application.IsSet
 		}
 		for _, ignore := range ignores {
 			e := common
@@ -53,14 +53,58 @@ func ignoreEntries(pass *lint.Pass) []*ignoreEntry {
 	for _, application := range pass.Applications() {
 		add(application.Ignores(), []*lint.Application{application}, nil)
 	}
+	// The template of a set that generates nothing here can still be checked for what needs no object.
+	for _, set := range pass.ApplicationSets() {
+		if len(set.Objects) == 0 {
+			add(slices.DeleteFunc(set.Ignores(), isTemplated), []*lint.Application{set}, nil)
+		}
+	}
 	for _, setting := range pass.Settings() {
-		add(setting.Ignores, setting.Applications, &setting)
+		// What is wrong with such a setting is invalid-setting's to say.
+		if faultOf(setting) == nil || setting.Key == legacyCustomizations {
+			add(setting.Ignores, setting.Applications, &setting)
+		}
 	}
 	return entries
 }
 
+func isTemplated(ignore lint.Ignore) bool {
+	texts := slices.Concat([]string{ignore.Group, ignore.Kind, ignore.Name, ignore.Namespace}, ignore.Pointers, ignore.Expressions)
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "{{") })
+}
+
 func (e *ignoreEntry) selector() string {
 	return strings.Join(slices.DeleteFunc([]string{e.Group, e.Kind, e.Namespace, e.Name}, func(part string) bool { return part == "" }), "/")
+}
+
+// fitElsewhere returns the entries that match nothing here, but come from a template that gives them to an Application
+// where they do.
+func fitElsewhere(entries []*ignoreEntry) map[*ignoreEntry]bool {
+	unmatched := map[string]bool{}
+	for _, e := range entries {
+		unmatched[e.selector()] = unmatched[e.selector()] || len(e.matches) == 0
+	}
+	type origin struct {
+		selector string
+		at       lint.Location
+	}
+	origins, fitting := map[*ignoreEntry]origin{}, map[origin]bool{}
+	for _, e := range entries {
+		if unmatched[e.selector()] && e.At.Object != nil {
+			origins[e] = origin{e.selector(), e.At.Object.Location(e.At.Field)}
+			fitting[origins[e]] = fitting[origins[e]] || len(e.matches) > 0
+		}
+	}
+	fits := map[*ignoreEntry]bool{}
+	for e, from := range origins {
+		fits[e] = fitting[from]
+	}
+	return fits
+}
+
+// drifts reports whether an object has a difference that nothing hides.
+func (e *ignoreEntry) drifts(object *lint.Object) bool {
+	return slices.ContainsFunc(e.drift[object], func(d lint.Drift) bool { return !d.Ignored })
 }
 
 // report describes a part of the entry. problem ends a sentence that starts with the entry.

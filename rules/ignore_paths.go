@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,10 +28,14 @@ func (e *ignoreEntry) checkPointers() {
 		}
 		why, corrected := e.pointerFault(pointer)
 		if why == "" {
+			e.checkSchema(part, pointer)
 			continue
 		}
 		report := e.report(part, fmt.Sprintf("cannot match %s: %s", pointer, why), "correct or delete the pointer")
-		if strings.HasPrefix(corrected, "/") {
+		if slices.Contains(e.Pointers, corrected) {
+			report.Remedy = "delete it, as the entry has " + corrected + " too"
+			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + part, Action: lint.Delete}}, true
+		} else if strings.HasPrefix(corrected, "/") {
 			report.Remedy = "write " + corrected
 			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + part, Action: lint.Set, Value: corrected}}, true
 		} else if corrected != "" {
@@ -48,10 +53,6 @@ func (e *ignoreEntry) pointerFault(pointer string) (why, corrected string) {
 	has := func(object *lint.Object) bool {
 		_, found := object.Get(pointer)
 		return found
-	}
-	allows := func(object *lint.Object) bool {
-		allowed, _ := object.Schema(pointer)
-		return allowed
 	}
 	switch keys := strings.Split(pointer, "/"); {
 	case e.Kind == "Secret" && within(pointer, "/stringData"):
@@ -71,10 +72,42 @@ func (e *ignoreEntry) pointerFault(pointer string) (why, corrected string) {
 	case slashInKey.MatchString(pointer):
 		match := slashInKey.FindStringSubmatch(pointer)
 		return "a slash in a key is written ~1", match[1] + strings.ReplaceAll(match[2], "/", "~1")
-	case len(e.matches) > 0 && (e.complete || !strings.Contains(e.Kind, "*")) && !slices.ContainsFunc(e.matches, allows):
-		return "the schema of " + e.matches[0].Kind + " has no such field", ""
 	}
 	return "", ""
+}
+
+// checkSchema reports a path that none of the entry's objects has, or may have.
+func (e *ignoreEntry) checkSchema(part, pointer string) {
+	mayHave := func(object *lint.Object) bool {
+		_, has := object.Get(pointer)
+		allowed, _ := object.Schema(pointer)
+		return has || allowed
+	}
+	if len(e.matches) == 0 || !e.complete && strings.Contains(e.Kind, "*") || slices.ContainsFunc(e.matches, mayHave) {
+		return
+	}
+	report := e.report(part, fmt.Sprintf("cannot match %s: the schema of %s has no such field", dotted(pointer), e.matches[0].Kind), "correct or delete it")
+	// It may be left from another version of the operator.
+	if e.isCustom() && !slices.ContainsFunc(e.matches, e.drifts) {
+		report.Severity = lint.Note
+	}
+	e.pass.Report(report)
+}
+
+// jqStep matches the first step of a jq path: a key, a quoted key, an index or every item.
+var jqStep = regexp.MustCompile(`^(?:\.([A-Za-z_]\w*)|\.?\[?"([^"\\]*)"\]?|\.?\[(\d*)\])\??`)
+
+// asPointer returns the pointer of the plain path that an expression starts with, and the rest of the expression. The
+// index 0 stands for every item.
+func asPointer(expression string) (pointer, rest string) {
+	rest = strings.TrimSpace(expression)
+	for step := jqStep.FindStringSubmatch(rest); step != nil; step = jqStep.FindStringSubmatch(rest) {
+		pointer, rest = pointer+lint.Pointer(cmp.Or(step[1], step[2], step[3], "0")), rest[len(step[0]):]
+	}
+	if rest == "." {
+		rest = ""
+	}
+	return pointer, rest
 }
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -105,6 +138,9 @@ func (e *ignoreEntry) noteNeedless(part, pointer string) {
 			return
 		}
 		for _, d := range e.drift[object] {
+			if within(d.Field, "/status") {
+				return
+			}
 			if !d.Ignored && len(report.Related) == 0 {
 				report.Message += fmt.Sprintf("; what differs in %s is %s", object, few(keysOf(d.Fields)))
 				report.Related = []lint.Place{{Object: object, Field: d.Field, Message: "the real cause"}}
@@ -124,13 +160,19 @@ func (e *ignoreEntry) checkExpressions() {
 		if err := lint.CheckJQ(expression); err != nil {
 			report := e.report(part, fmt.Sprintf("has an expression that does not compile, which fails every comparison: %v", err), "correct the expression")
 			report.Severity, report.Effect, report.Applications = lint.Error, lint.AppError, e.applications
+			if e.setting != nil {
+				doubtUnlessInstalled(&report, *e.setting)
+			} else if e.applications[0].IsSet {
+				doubt(&report, "once it generates an Application")
+			}
 			if strings.HasPrefix(expression, "/") {
 				report.Remedy = "move it to jsonPointers"
 			}
 			e.pass.Report(report)
 			continue
 		}
-		if pointer := strings.ReplaceAll(expression, ".", "/"); needless.MatchString(pointer) {
+		pointer, rest := asPointer(expression)
+		if needless.MatchString(pointer) && !strings.Contains(rest, ",") {
 			e.noteNeedless(part, pointer)
 			continue
 		}
@@ -138,17 +180,25 @@ func (e *ignoreEntry) checkExpressions() {
 			e.pass.Report(e.report(part, "cannot match: stringData has become data by the time of the diff", "write .data"+strings.TrimPrefix(expression, ".stringData")))
 			continue
 		}
-		for n, object := range e.matches {
-			drifts := slices.ContainsFunc(e.drift[object], func(d lint.Drift) bool { return !d.Ignored })
-			if n >= maxObjectsTried && !drifts {
-				continue
-			}
-			if why, remedy := expressionFault(expression, object, drifts); why != "" {
-				e.pass.Report(e.report(part, fmt.Sprintf("has an expression that is skipped for %s: %s", object, why), remedy))
-				break
-			}
+		if !e.reportSkipped(part, expression) && rest == "" {
+			e.checkSchema(part, pointer)
 		}
 	}
+}
+
+// reportSkipped reports the first object that an expression fails on, if there is one.
+func (e *ignoreEntry) reportSkipped(part, expression string) bool {
+	for n, object := range e.matches {
+		drifts := e.drifts(object)
+		if n >= maxObjectsTried && !drifts {
+			continue
+		}
+		if why, remedy := expressionFault(expression, object, drifts); why != "" {
+			e.pass.Report(e.report(part, fmt.Sprintf("has an expression that is skipped for %s: %s", object, why), remedy))
+			return true
+		}
+	}
+	return false
 }
 
 // expressionFault never repeats jq's own message, which quotes the object.

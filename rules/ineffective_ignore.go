@@ -28,6 +28,7 @@ Argo CD passes over all of these in silence:
 - A JSON pointer starts with a slash, has no wildcard, and writes a slash in a key as ´~1´.
 - A jq expression that fails on an object, as ´.a[]´ does on ´null´, is skipped whole.
 - A Secret's ´stringData´ has become ´data´ by then.
+- In ´argocd-cm´, the ´managedFieldsManagers´ of a core kind need a key that ends in ´._Kind´.
 
 Ignoring only hides the diff. Without ´RespectIgnoreDifferences=true´, the next sync still writes Git's value.
 
@@ -62,11 +63,7 @@ From 3.0 the status of every kind is ignored by default; before, that of CRDs.
 `),
 	Run: func(pass *lint.Pass) error {
 		entries := ignoreEntries(pass)
-		// An entry that a template gives to many Applications need only fit one of them.
-		fitsSomewhere := map[string]bool{}
-		for _, e := range entries {
-			fitsSomewhere[e.selector()] = fitsSomewhere[e.selector()] || len(e.matches) > 0
-		}
+		fitsElsewhere := fitElsewhere(entries)
 		drift := map[*lint.Object][]lint.Drift{}
 		told := map[*lint.Application]bool{}
 		for _, d := range pass.Drift() {
@@ -78,10 +75,8 @@ From 3.0 the status of every kind is ignored by default; before, that of CRDs.
 		}
 		for _, e := range entries {
 			e.pass, e.drift = pass, drift
-			if len(e.Pointers)+len(e.Expressions)+len(e.Managers) == 0 {
-				pass.Report(e.report("", "names no field", "add jsonPointers, jqPathExpressions or managedFieldsManagers"))
-			}
-			e.checkSelector(fitsSomewhere[e.selector()])
+			e.checkFields()
+			e.checkSelector(fitsElsewhere[e])
 			e.checkPointers()
 			e.checkExpressions()
 		}
@@ -104,8 +99,26 @@ func unrespected(d lint.Drift) lint.Report {
 	return report
 }
 
+// checkFields checks that the entry names some field in a way that Argo CD reads.
+func (e *ignoreEntry) checkFields() {
+	switch isOwnKey := e.setting != nil && e.setting.Key != legacyCustomizations; {
+	case len(e.Managers) > 0:
+	case isOwnKey && e.Group == "" && listsManagers(e.setting):
+		e.pass.Report(e.report("", "has managedFieldsManagers, which Argo CD reads only under a key that ends in group_Kind or all", "end the key in ._"+e.Kind))
+	case len(e.Pointers)+len(e.Expressions) == 0:
+		e.pass.Report(e.report("", "names no field", "add jsonPointers, jqPathExpressions or managedFieldsManagers"))
+	}
+}
+
+func listsManagers(setting *lint.Setting) bool {
+	value, _ := setting.Parsed() // invalid-setting reports what does not parse.
+	entries, _ := value.(map[string]any)
+	managers, _ := entries["managedFieldsManagers"].([]any)
+	return len(managers) > 0
+}
+
 // checkSelector checks the group, kind, name and namespace.
-func (e *ignoreEntry) checkSelector(fitsSomewhere bool) {
+func (e *ignoreEntry) checkSelector(fitsElsewhere bool) {
 	for _, exact := range [][2]string{{"name", e.Name}, {"namespace", e.Namespace}} {
 		if strings.ContainsAny(exact[1], "*?") {
 			remedy := "give the exact " + exact[0] + ", or leave it out to match all"
@@ -113,7 +126,7 @@ func (e *ignoreEntry) checkSelector(fitsSomewhere bool) {
 			return
 		}
 	}
-	if len(e.matches) > 0 || fitsSomewhere {
+	if len(e.matches) > 0 || fitsElsewhere {
 		return
 	}
 	if group, ok := e.meantGroup(); ok {
@@ -132,8 +145,12 @@ func (e *ignoreEntry) checkSelector(fitsSomewhere bool) {
 		if kinds = append(kinds, object.Kind); object.Kind == e.Kind {
 			names = append(names, object.Name)
 		}
-		if object.Kind == e.Kind && object.Namespace == "" && e.Namespace != "" && (e.Name == "" || e.Name == object.Name) {
+		switch isMeant := object.Kind == e.Kind && e.Namespace != "" && (e.Name == "" || e.Name == object.Name); {
+		case isMeant && object.Namespace == "":
 			e.pass.Report(e.report("/namespace", fmt.Sprintf("matches nothing: %s has no namespace", object), "delete namespace"))
+			return
+		case isMeant && e.complete && object.Namespace != e.Namespace:
+			e.pass.Report(e.report("/namespace", fmt.Sprintf("matches nothing: %s is in the namespace %s", object, object.Namespace), "correct or delete namespace"))
 			return
 		}
 	}

@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/synclint/synclint/lint"
@@ -52,10 +49,7 @@ All.
 `),
 	Run: func(pass *lint.Pass) error {
 		for _, setting := range pass.Settings() {
-			fault := keyFault(setting)
-			if fault == nil && setting.ConfigMap == mainConfigMap {
-				fault = valueFault(setting)
-			}
+			fault := faultOf(setting)
 			if fault == nil {
 				continue
 			}
@@ -66,9 +60,7 @@ All.
 			if report.At.Field += fault.within; fault.fatal {
 				report.Message += ", so Argo CD cannot load its settings and no Application can be compared"
 				report.Effect, report.Severity, report.Applications = lint.AppError, lint.Error, setting.Applications
-				if holder := setting.At.Object; holder == nil || holder.Application == nil {
-					doubt(&report, "if these settings are the ones in force")
-				}
+				doubtUnlessInstalled(&report, setting)
 			}
 			pass.Report(report)
 		}
@@ -77,9 +69,26 @@ All.
 }
 
 const (
-	mainConfigMap  = "argocd-cm"
-	customizations = "resource.customizations."
+	mainConfigMap        = "argocd-cm"
+	legacyCustomizations = "resource.customizations"
+	customizations       = legacyCustomizations + "."
 )
+
+func doubtUnlessInstalled(report *lint.Report, setting lint.Setting) {
+	if holder := setting.At.Object; holder == nil || holder.Application == nil {
+		doubt(report, "if these settings are the ones in force")
+	}
+}
+
+func faultOf(setting lint.Setting) *settingFault {
+	if fault := keyFault(setting); fault != nil {
+		return fault
+	}
+	if setting.ConfigMap == mainConfigMap {
+		return valueFault(setting)
+	}
+	return parameterFault(setting)
+}
 
 type settingFault struct {
 	problem, remedy string
@@ -97,8 +106,6 @@ var (
 	paramKeys = strings.Fields(`controller.diff.server.side application.namespaces controller.ignore.normalizer.jq.timeout
 		applicationsetcontroller.enable.progressive.syncs applicationsetcontroller.enable.new.git.file.globbing`)
 	customizationTypes = strings.Fields("health actions ignoreDifferences ignoreResourceUpdates knownTypeFields useOpenLibs")
-	compareKeys        = strings.Fields("ignoreAggregatedRoles ignoreResourceStatusField ignoreDifferencesOnResourceUpdates")
-	ignoreKeys         = strings.Fields("jsonPointers jqPathExpressions managedFieldsManagers")
 )
 
 func keyFault(setting lint.Setting) *settingFault {
@@ -111,7 +118,7 @@ func keyFault(setting lint.Setting) *settingFault {
 		return nil
 	case slices.Contains(there, key), other == mainConfigMap && strings.HasPrefix(key, customizations):
 		return &settingFault{problem: "is not read from " + setting.ConfigMap, remedy: "move it to " + other}
-	case slices.Contains(compareKeys, last):
+	case compareKeys[last] != "":
 		return &settingFault{problem: "does not exist", remedy: fmt.Sprintf("write it in argocd-cm as:\nresource.compareoptions: |\n  %s: %s", last, strings.TrimSpace(setting.Value))}
 	case strings.HasPrefix(key, customizations):
 		return customizationFault(strings.TrimPrefix(key, customizations))
@@ -142,56 +149,6 @@ func customizationFault(rest string) *settingFault {
 		return &settingFault{problem: "matches nothing: no underscore parts the group from the kind", remedy: "end it in group_Kind"}
 	case subject != "all" && name != "" && name == strings.ToLower(name) && !strings.Contains(name, "*"):
 		return &settingFault{problem: fmt.Sprintf("matches nothing: %q is no kind", name), remedy: "write the kind as its manifests do"}
-	}
-	return nil
-}
-
-func valueFault(setting lint.Setting) *settingFault {
-	switch key := setting.Key; {
-	case key == "application.resourceTrackingMethod":
-		if methods := []string{"", "label", "annotation", "annotation+label"}; !slices.Contains(methods, setting.Value) {
-			return &settingFault{problem: "has an unknown value" + lint.DidYouMean(setting.Value, methods[1:]), remedy: "use label, annotation or annotation+label"}
-		}
-	case strings.HasPrefix(key, customizations+"useOpenLibs."):
-		if _, err := strconv.ParseBool(setting.Value); err != nil {
-			return &settingFault{problem: "is not true or false", remedy: "correct it", fatal: true}
-		}
-	case key == "resource.compareoptions":
-		return cmp.Or(mapFault(setting, compareKeys), statusOptionFault(setting))
-	case strings.HasPrefix(key, customizations+"ignoreDifferences."), strings.HasPrefix(key, customizations+"ignoreResourceUpdates."):
-		return mapFault(setting, ignoreKeys)
-	case key == "resource.customizations":
-		return mapFault(setting, nil)
-	case key == "resource.exclusions", key == "resource.inclusions", strings.HasPrefix(key, customizations+"knownTypeFields."):
-		value, err := setting.Parsed()
-		if _, isList := value.([]any); err != nil || value != nil && !isList {
-			return &settingFault{problem: "is not a YAML list", remedy: "correct the YAML", fatal: true}
-		}
-	}
-	return nil
-}
-
-// mapFault checks a value that must be a map, and its keys if they are given.
-func mapFault(setting lint.Setting, keys []string) *settingFault {
-	value, err := setting.Parsed()
-	entries, isMap := value.(map[string]any)
-	if err != nil || value != nil && !isMap {
-		return &settingFault{problem: "is not a YAML map", remedy: "correct the YAML", fatal: true}
-	}
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		// Go's decoder disregards letter case.
-		if keys != nil && !slices.ContainsFunc(keys, func(known string) bool { return strings.EqualFold(known, key) }) {
-			return &settingFault{problem: fmt.Sprintf("has the unknown key %q%s", key, lint.DidYouMean(key, keys)), remedy: "use " + strings.Join(keys, ", "), within: lint.Pointer(key)}
-		}
-	}
-	return nil
-}
-
-func statusOptionFault(setting lint.Setting) *settingFault {
-	value, _ := setting.Parsed() // mapFault reports what does not parse.
-	entries, _ := value.(map[string]any)
-	if option := entries["ignoreResourceStatusField"]; option != nil && !slices.Contains([]string{"all", "crd", "none", "off", "false", ""}, fmt.Sprint(option)) {
-		return &settingFault{problem: "has an unknown value for ignoreResourceStatusField", remedy: "use all, crd or none", within: "/ignoreResourceStatusField"}
 	}
 	return nil
 }

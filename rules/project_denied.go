@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -22,7 +24,8 @@ namespace, the whole sync fails before anything is applied.
 The AppProject does not list it. Cluster-scoped kinds are refused unless ´clusterResourceWhitelist´ has them. In
 ´sourceRepos´, ´*´ does not cross a slash, and the ssh and https spellings of a repository are different.
 
-Only projects that are in the repository are checked. Repositories and clusters that a Secret scopes to a project are not seen.
+Only projects that are in the repository are checked; a name that is nearly that of one gets a warning. A repository or cluster
+whose Secret names the project is allowed too, which synclint sees if an Application renders that Secret.
 
 ## Bad
 
@@ -49,33 +52,54 @@ Add the entry that the finding gives to the project, or move the Application to 
 All.
 `),
 	Run: func(pass *lint.Pass) error {
-		for _, application := range pass.Applications() {
-			reported := map[string]bool{}
-			for _, denial := range application.Denials() {
-				if !reported[denial.What] {
-					reported[denial.What] = true
-					pass.Report(denied(application, denial))
-				}
+		type cause struct {
+			project *lint.Object
+			what    string
+		}
+		type occurrence struct {
+			cause
+			application *lint.Application
+		}
+		// What a project lacks is one finding, on the line of the first Application that needs it.
+		places, reported := map[cause]lint.Place{}, map[occurrence]bool{}
+		for _, denial := range pass.Denials() {
+			key, own := cause{denial.Project, denial.What}, lint.Place{Object: denial.Object, Field: denial.Field}
+			if reported[occurrence{key, denial.Application}] {
+				continue
 			}
+			reported[occurrence{key, denial.Application}], places[key] = true, cmp.Or(places[key], own)
+			report := denied(denial)
+			own.Message = "also for " + denial.Application.Name
+			report.At, report.Related = places[key], append(report.Related, own)
+			pass.Report(report)
 		}
 		return nil
 	},
 }
 
-func denied(application *lint.Application, denial lint.Denial) lint.Report {
-	project := denial.Project
+func denied(denial lint.Denial) lint.Report {
+	project, application := denial.Project, denial.Application
 	report := lint.Report{
-		Object: denial.Object, Applications: []*lint.Application{application}, Fields: []string{denial.Field}, Cause: denial.List, Label: "not allowed",
+		Object: denial.Object, Applications: []*lint.Application{application}, Fields: []string{denial.Field}, Label: "not allowed",
+		Cause:   strings.Join([]string{project.Name, denial.List, denial.What}, " "),
 		Message: fmt.Sprintf("{apps} will be refused: project %s does not allow %s", project.Name, denial.What),
 		Remedy:  fmt.Sprintf("take it off the %s of project %s, or use another project", denial.List, project.Name),
 		Related: []lint.Place{{Object: project, Field: "/spec/" + denial.List, Message: "the project's " + denial.List}},
 	}
-	if denial.Object != application.Manifest || denial.Field == syncOptions {
+	switch {
+	case denial.List == "":
+		report.Message, report.Label = fmt.Sprintf("{apps} will be refused: the repository has no project %s", denial.What), "no such project"
+		report.Remedy, report.Related = "write project: "+project.Name, []lint.Place{{Object: project, Field: "/metadata/name", Message: "a project of nearly that name"}}
+	case denial.Object != application.Manifest || denial.Field == syncOptions:
 		report.Effect = lint.SyncFails
 		report.Message = fmt.Sprintf("{apps} will fail to sync: project %s does not allow %s", project.Name, denial.What)
+	case denial.Spelling != "":
+		report.Message += ", as it lists it only in the spelling " + denial.Spelling
 	}
 	if denial.Entry != nil {
 		report.Remedy = fmt.Sprintf("add to the spec of project %s:\n%s:\n  - %s", project.Name, denial.List, lint.InlineYAML(denial.Entry))
+	} else if denial.List == "sourceRepos" || denial.List == "destinations" {
+		report.Remedy = fmt.Sprintf("narrow the entry with ! in the %s of project %s, or use another project", denial.List, project.Name)
 	}
 	doubt(&report, denial.Doubt)
 	return report

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -61,25 +62,16 @@ All.
 			if len(e.matches) == 0 && (e.complete || strings.ContainsAny(e.Name, "*?")) {
 				continue
 			}
-			paths := map[string]string{}
-			for i, pointer := range e.Pointers {
-				paths[fmt.Sprintf("/jsonPointers/%d", i)] = pointer
-			}
-			for i, expression := range e.Expressions {
-				paths[fmt.Sprintf("/jqPathExpressions/%d", i)] = strings.NewReplacer(".", "/", "[]?", "/0", "[]", "/0", "[", "/", "]", "").Replace(expression)
-			}
-			frozen := ""
-			for part, pointer := range paths {
-				if report, isRisky := e.tooWide(part, pointer); isRisky {
+			var freezing *ignoredPath
+			for _, path := range e.paths() {
+				if report, isRisky := e.tooWide(path); isRisky {
 					pass.Report(report)
-				} else if intoList.MatchString(pointer) && !needless.MatchString(pointer) && (frozen == "" || part < frozen) {
-					frozen = part
+				} else if freezing == nil && intoList.MatchString(path.pointer) {
+					freezing = &path
 				}
 			}
-			if frozen != "" && e.setting == nil && e.applications[0].HasSyncOption(respectOption) && e.isCustom() {
-				list := dotted(intoList.FindStringSubmatch(paths[frozen])[1])
-				pass.Report(e.report(frozen, "freezes "+list+": with "+respectOption+", each sync keeps the whole live list and drops your edits to it",
-					"spell out the defaults or use server-side diff, and delete the entry; or drop "+respectOption))
+			if freezing != nil {
+				e.checkFrozen(pass, *freezing)
 			}
 		}
 		return nil
@@ -93,17 +85,61 @@ var (
 	wholeData   = []string{"/data", "/rules"}
 )
 
-func (e *ignoreEntry) tooWide(part, pointer string) (lint.Report, bool) {
+// ignoredPath is one of an entry's pointers or expressions.
+type ignoredPath struct {
+	// part points at it in the entry.
+	part, pointer string
+	// filtered is set if it hides only some of what is at pointer.
+	filtered bool
+}
+
+func (e *ignoreEntry) paths() []ignoredPath {
+	var paths []ignoredPath
+	for i, pointer := range e.Pointers {
+		paths = append(paths, ignoredPath{part: fmt.Sprintf("/jsonPointers/%d", i), pointer: pointer, filtered: pointer == ""})
+	}
+	for i, expression := range e.Expressions {
+		pointer, rest := asPointer(expression)
+		// Every item of a list is the list.
+		if list, isEach := strings.CutSuffix(pointer, "/0"); isEach && rest == "" && !strings.HasSuffix(expression, "0]") && slices.Contains(wholeBlocks, list) {
+			pointer = list
+		}
+		paths = append(paths, ignoredPath{fmt.Sprintf("/jqPathExpressions/%d", i), pointer, rest != "" || expression == ""})
+	}
+	return paths
+}
+
+// checkFrozen reports a path into a list of a custom resource, where syncs respect it.
+func (e *ignoreEntry) checkFrozen(pass *lint.Pass, path ignoredPath) {
+	var affected []*lint.Application
+	if e.setting == nil && e.applications[0].HasSyncOption(respectOption) {
+		affected = e.applications
+	}
+	for _, object := range e.matches {
+		if owner := object.Application; owner.HasSyncOption(respectOption) && !slices.Contains(affected, owner) {
+			affected = append(affected, owner)
+		}
+	}
+	if len(affected) == 0 || !e.isCustom() {
+		return
+	}
+	list := dotted(intoList.FindStringSubmatch(path.pointer)[1])
+	report := e.report(path.part, "freezes "+list+": with "+respectOption+", each sync of {apps} keeps the whole live list and drops your edits to it",
+		"spell out the defaults or use server-side diff, and delete the entry; or drop "+respectOption)
+	report.Applications = affected
+	pass.Report(report)
+}
+
+func (e *ignoreEntry) tooWide(path ignoredPath) (lint.Report, bool) {
 	const remedy = "name the object, and the fields that really differ; without the entry, synclint shows them"
-	isNamed := e.Name != ""
+	part, pointer, isNamed, subject := path.part, path.pointer, e.Name != "", cmp.Or(e.Name, "every "+e.Kind)
 	switch {
+	case path.filtered:
+	case pointer == "":
+		return e.report(part, fmt.Sprintf("hides all of %s, so no edit to it will start a sync", subject), remedy), true
 	case !isNamed && strings.HasPrefix(part, "/jsonPointers") && slices.ContainsFunc(e.Expressions, selectsName.MatchString) && !needless.MatchString(pointer):
 		return e.report(part, fmt.Sprintf("hides %s of every %s: the select in jqPathExpressions does not limit jsonPointers", pointer, e.Kind), remedy), true
 	case slices.Contains(wholeBlocks, pointer):
-		subject := "every " + e.Kind
-		if isNamed {
-			subject = e.Name
-		}
 		report := e.report(part, fmt.Sprintf("hides all of %s of %s, so edits there will not start a sync", dotted(pointer), subject), remedy)
 		// One object by name is a choice, and few edit a vendor's webhooks.
 		if isNamed && pointer != "/spec" || pointer == "/webhooks" {

@@ -47,8 +47,9 @@ metadata:
 
 ## Fix
 
-Apply that one object server-side. Where a vendor's chart gives no way to, set ´ServerSideApply=true´ on the Application
-together with server-side diff: alone, it brings the drift that ´server-default´ reports. ´--fix=unsafe´ does either.
+Apply that one object server-side. Where a vendor's chart gives no way to, set ´ServerSideApply=true´ on the Application.
+For anything but one CRD, ConfigMap or Secret, turn on server-side diff too: alone, server-side apply brings the drift that
+´server-default´ reports. ´--fix=unsafe´ does all this.
 
 ## Versions
 
@@ -88,6 +89,12 @@ func tooLarge(object *lint.Object, size int) lint.Report {
 		value := strings.Join(append(options, option), ",")
 		report.Remedy = "apply this object server-side:\nmetadata:\n  annotations:\n    " + annotation + ": " + value
 		report.Edits = []lint.Edit{{Object: object, Field: field, Action: lint.Set, Value: value}}
+		// These kinds have no list that the server puts defaults into.
+		if isPlain := isCRD(object) || object.Group == "" && (object.Kind == "ConfigMap" || object.Kind == "Secret"); !isPlain && !application.ServerSideDiff() {
+			text, edit := serverSideDiff(application)
+			report.Remedy += "\n# and in the Application " + application.Name + ", so that defaults do not drift:\n" + text
+			report.Edits = append(report.Edits, edit)
+		}
 		return report
 	}
 	report.Remedy = "turn on server-side apply for " + application.Name + ":"

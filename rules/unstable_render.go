@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -47,12 +49,53 @@ Give the chart a fixed value or an existing Secret. Failing that, ignore the fie
 All.
 `),
 	Run: func(pass *lint.Pass) error {
+		// Nobody mends a vendor's objects one by one.
+		type vendorChart struct {
+			application *lint.Application
+			at          lint.Location
+			source      string
+		}
+		byChart := map[vendorChart][]lint.Drift{}
 		for _, d := range visibleDrift(pass, lint.UnstableValue) {
-			report := driftReport(d, fmt.Sprintf("each render gives %s of %s a new value, as %s", few(keysOf(d.Fields)), d.Object, d.Why))
-			report.Label, report.Cause = "differs at each render", cmp.Or(d.Source, "unstable")
-			adviseIgnoring(&report, d, cmp.Or(d.Remedy, "give the chart a fixed value or an existing Secret"))
-			pass.Report(report)
+			if d.Object.IsEditable() {
+				pass.Report(unstable(d))
+				continue
+			}
+			key := vendorChart{d.Object.Application, d.Object.Location(d.Field), d.Source}
+			byChart[key] = append(byChart[key], d)
+		}
+		for _, all := range byChart {
+			// The others tend to follow from a Secret, as its checksums do.
+			first := max(0, slices.IndexFunc(all, func(d lint.Drift) bool { return d.Object.Kind == "Secret" }))
+			pass.Report(unstable(all[first], slices.Concat(all[:first], all[first+1:])...))
 		}
 		return nil
 	},
+}
+
+// unstable describes one object, and others of its Application. Its remedy covers them all.
+func unstable(d lint.Drift, others ...lint.Drift) lint.Report {
+	what := fmt.Sprintf("each render gives %s of %s a new value, as %s", few(keysOf(d.Fields)), d.Object, d.Why)
+	var names []string
+	for _, other := range others {
+		names = append(names, other.Object.String())
+	}
+	if len(others) > 0 {
+		what += "; likewise in " + few(names)
+	}
+	report := driftReport(d, what)
+	report.Label, report.Cause = "differs at each render", cmp.Or(d.Source, "unstable")
+	adviseIgnoring(&report, d, cmp.Or(d.Remedy, "give the chart a fixed value or an existing Secret"))
+	entries, respect, needsRespect := strings.Cut(report.Remedy, "\nsyncPolicy:")
+	for _, other := range others {
+		var advice lint.Report
+		adviseIgnoring(&advice, other, "")
+		_, entry, _ := strings.Cut(advice.Remedy, "\nignoreDifferences:")
+		entry, _, _ = strings.Cut(entry, "\nsyncPolicy:")
+		entries, report.Edits, report.RemedyForMany = entries+entry, append(report.Edits, advice.Edits[0]), ""
+	}
+	if report.Remedy = entries; needsRespect {
+		report.Remedy += "\nsyncPolicy:" + respect
+	}
+	return report
 }

@@ -48,6 +48,8 @@ type comparison struct {
 	// target is the manifest, and typed whether Argo CD has a Go type for it.
 	target manifest.Object
 	typed  bool
+	// comparesStatus is set where the status can differ.
+	comparesStatus bool
 }
 
 // Target returns an object as Argo CD hands it to the cluster, as far as that can matter: its tracking mark fills an

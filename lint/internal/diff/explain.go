@@ -57,6 +57,7 @@ func Judge(clusters *cluster.Clusters, app *fleet.App, object *fleet.Object) Ver
 			continue
 		}
 		c := &comparison{Prediction: &predictions[i], settings: settings, kind: target.GroupKind(), target: target, typed: basis.Typed && isTyped(target)}
+		c.compareCRDStatus()
 		if slices.ContainsFunc(c.Changes, func(change cluster.Change) bool { return c.canShow(change, verdict.Mode) }) {
 			verdict.add(c, IgnoresFor(app, object), len(predictions) > 1)
 		}
@@ -87,7 +88,9 @@ func (v *Verdict) add(c *comparison, ignores []argocd.Ignore, sometimes bool) {
 		}
 	}
 	// What is hidden matters where a sync would undo it.
-	if len(ignores) > 0 && slices.ContainsFunc(c.Changes, func(change cluster.Change) bool { return change.Kind >= cluster.Mutated || change.Kind == cluster.Pruned }) {
+	if len(ignores) > 0 && slices.ContainsFunc(c.Changes, func(change cluster.Change) bool {
+		return change.Kind >= cluster.Mutated || change.Kind == cluster.Pruned
+	}) {
 		for _, cause := range c.attribute(c.compare(v.Mode, nil).Fields, v.Mode) {
 			if cause.Ignored = true; !slices.ContainsFunc(causes, cause.isSame) {
 				causes = append(causes, cause)

@@ -15,8 +15,9 @@ import (
 
 // normalize prepares one side of the diff.
 func (c *comparison) normalize(object manifest.Map, ignores []argocd.Ignore) manifest.Map {
-	// Where Argo CD does compare the status, a controller's status is only an addition.
-	object = manifest.Remove(manifest.Remove(object, "/status"), "/metadata/creationTimestamp")
+	if object = manifest.Remove(object, "/metadata/creationTimestamp"); !c.comparesStatus {
+		object = manifest.Remove(object, "/status")
+	}
 	switch {
 	case c.kind == manifest.Secret:
 		object = WithoutStringData(object)
