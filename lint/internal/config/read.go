@@ -208,6 +208,32 @@ func (r *reader) decodeStruct(node *yaml.Node, into reflect.Value, path string) 
 	}
 }
 
+func (c Config) pathGlobs() []string {
+	globs := slices.Concat(c.Exclude, c.Catalogue.CRDs)
+	for _, root := range c.Roots {
+		globs = append(globs, root.Path)
+	}
+	for _, installation := range c.Installations {
+		globs = append(globs, installation.Paths...)
+	}
+	for _, ignore := range c.Ignore {
+		globs = append(globs, ignore.Path)
+	}
+	return globs
+}
+
+// maxAlternatives bounds the patterns that a glob's braces stand for, as each is tried on every path.
+const maxAlternatives = 1000
+
+// alternatives errs on the high side for braces within braces.
+func alternatives(pattern string) float64 {
+	product := 1.0
+	for group := range strings.SplitSeq(pattern, "{") {
+		product *= float64(strings.Count(group, ",") + 1)
+	}
+	return product
+}
+
 // Validate checks what the tags cannot say.
 func (c Config) Validate() error {
 	if _, err := semver.NewVersion(c.KubernetesVersion); c.KubernetesVersion != "" && err != nil {
@@ -233,6 +259,11 @@ func (c Config) Validate() error {
 	for _, pattern := range slices.Concat(c.Exclude, c.Catalogue.CRDs) {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a valid glob", pattern)
+		}
+	}
+	for _, pattern := range c.pathGlobs() {
+		if alternatives(pattern) > maxAlternatives {
+			return fmt.Errorf("the glob %.40q is over the limit of %d alternatives", pattern, maxAlternatives)
 		}
 	}
 	return nil

@@ -74,6 +74,15 @@ func TestFaultsHaveAPlaceAndACure(t *testing.T) {
 	}
 }
 
+func TestGlobOfManyAlternativesIsRefused(t *testing.T) {
+	for groups, want := range map[int]bool{9: false, 10: true} {
+		_, err := Read("c", []byte("version: 1\nignore: [{path: '"+strings.Repeat("{*,*}", groups)+"'}]"))
+		if refused := err != nil && strings.Contains(err.Error(), "limit of 1000 alternatives"); refused != want {
+			t.Errorf("%d groups: %v", groups, err)
+		}
+	}
+}
+
 func TestSchemaAgreesWithTheReader(t *testing.T) {
 	var document any
 	compiler := jsonschema.NewCompiler()

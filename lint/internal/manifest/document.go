@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 )
@@ -17,6 +18,13 @@ type Document struct {
 	fault    *SyntaxError
 }
 
+// maxDocuments bounds the memory that a stream of tiny documents takes.
+const maxDocuments = 100_000
+
+func tooManyDocuments(line int) *SyntaxError {
+	return &SyntaxError{Line: line, Limit: true, Message: fmt.Sprintf("it is over the limit of %d documents", maxDocuments)}
+}
+
 // Split cuts a stream as Argo CD and kubectl do: at its "---" lines, or between JSON objects.
 func Split(text []byte) []Document {
 	if documents := splitJSON(text); len(documents) > 1 {
@@ -26,7 +34,10 @@ func Split(text []byte) []Document {
 	next := Document{Line: 1, inStream: true}
 	start, offset, number := 0, 0, 0
 	for line := range bytes.Lines(text) {
-		number++
+		if number++; len(documents) == maxDocuments {
+			next.fault = tooManyDocuments(number)
+			break
+		}
 		rest, isSeparator := bytes.CutPrefix(line, []byte("---"))
 		switch rest = bytes.TrimSpace(rest); {
 		case !isSeparator:
@@ -55,6 +66,9 @@ func splitJSON(text []byte) []Document {
 	var documents []Document
 	for line := 1; len(bytes.TrimSpace(text)) > 0; {
 		decoder := json.NewDecoder(bytes.NewReader(text))
+		if len(documents) == maxDocuments {
+			return append(documents, Document{Text: text, Line: line, fault: tooManyDocuments(line)})
+		}
 		if decoder.Decode(new(json.RawMessage)) != nil {
 			return nil
 		}

@@ -136,6 +136,8 @@ func TestLimits(t *testing.T) {
 		"JSON":                {`{"a":` + nested(MaxDepth) + "}", "nesting limit of 500"},
 		"beyond the library":  {nested(20_000), "nesting limit of 500"},
 		"values":              {"[" + strings.Repeat("a,", maxValues) + "]", "limit of 2 million values"},
+		"documents":           {strings.Repeat("{}\n---\n", maxDocuments) + "{}", "limit of 100000 documents"},
+		"JSON documents":      {strings.Repeat("{}\n", maxDocuments+1), "limit of 100000 documents"},
 		"aliases of aliases":  {doubling, "alias expansion limit"},
 		"aliases of a string": {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 50) + "]", "alias expansion limit of 32 MiB"},
 	} {

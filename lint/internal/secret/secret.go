@@ -30,7 +30,7 @@ var (
 	anyKey        = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
 )
 
-var stems = []string{"pass", "secret", "token", "credential", "key", "data"}
+var stems = []string{"pass", "secret", "token", "credential", "key", "string"}
 
 func isSensitive(key string) bool { return afterSensitiveKey(key+":") == len(key)+1 }
 
