@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +19,19 @@ func (o *occurrence) identity() identity {
 		return id
 	}
 	kind := strings.TrimSuffix(o.resource.Kind+"."+o.resource.Group, ".")
-	id.Resource = strings.Join(slices.DeleteFunc([]string{kind, o.resource.Namespace, o.resource.Name}, func(part string) bool { return part == "" }), "/")
+	id.Resource = strings.Join(slices.DeleteFunc([]string{kind, o.resource.Namespace, withoutStamp(o.resource.Name)}, func(part string) bool { return part == "" }), "/")
 	return id
+}
+
+var (
+	versionInName = regexp.MustCompile(`([-.])v?\d+([-.]\d+){2}\b`)
+	// Kustomize's hashes have ten characters of their own alphabet, and others are hexadecimal.
+	hashInName = regexp.MustCompile(`-([bcdfghkmt24-9]{10}|[0-9a-f]{7,})$`)
+)
+
+// withoutStamp puts * for the version or hash that gives a Job or a generated ConfigMap a new name with each release.
+func withoutStamp(name string) string {
+	return hashInName.ReplaceAllString(versionInName.ReplaceAllString(name, "$1*"), "-*")
 }
 
 // subject is an identity with the exact fields in place of the cause.

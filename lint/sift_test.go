@@ -198,6 +198,31 @@ func TestBaselineCountsRepeats(t *testing.T) {
 	}
 }
 
+func TestAVersionOrHashInANameDoesNotMakeAFindingNew(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		isNew         bool
+	}{
+		{"migrate-1.2.3", "migrate-1.10.0", false},
+		{"web-v1-2-3-migrate", "web-v2-0-0-migrate", false},
+		{"settings-7h9k2mb4tg", "settings-fc5d86bhkm", false},
+		{"migrate-0a1b2c3d", "migrate-9f8e7d6c", false},
+		{"shard-1", "shard-2", true},
+		{"a-1.2.3", "b-1.2.3", true},
+	} {
+		t.Run(c.before, func(t *testing.T) {
+			repository := withMaps(t, badMap(c.before, "error"))
+			repository.Commit(t)
+			repository.Put(t, "app/maps.yaml", badMap(c.after, "error"))
+			if c.isNew {
+				wantSifted(t, since(t, repository, "HEAD"), lint.Hidden{}, "bad:"+c.after+":a")
+			} else {
+				wantSifted(t, since(t, repository, "HEAD"), lint.Hidden{Existing: 1})
+			}
+		})
+	}
+}
+
 func TestWritingABaselineReplacesOnlyABaseline(t *testing.T) {
 	for text, isReplaced := range map[string]bool{"": true, "{\"findings\": [\n<<<<<<< HEAD\n": true, "kind: ConfigMap\n": false, `{"version": 1}`: false} {
 		repository := withMaps(t)
