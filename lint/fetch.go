@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/engine"
@@ -57,7 +58,10 @@ func Fetch(ctx context.Context, config *Config, progress func(Fetched)) error {
 	})
 	tried := map[source.Remote]bool{}
 	for _, spec := range specs {
-		for round, changed := 0, true; changed && round < maxFetchRounds; round++ {
+		for round, changed := 0, true; changed; round++ {
+			if round == maxFetchRounds {
+				return fmt.Errorf("remote sources still name further ones after %d rounds; run it again to go on", round)
+			}
 			r, err := open(ctx, config, spec, cache)
 			if err != nil {
 				return err

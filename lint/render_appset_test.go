@@ -109,7 +109,7 @@ func TestRenderSetGenerators(t *testing.T) {
 		{name: "all clusters", given: "{clusters: {}} => {{.nameNormalized}} {{.server}}", want: "prod-1 https://prod.example; test https://test.example; in-cluster https://kubernetes.default.svc"},
 		{name: "expressions", given: "{clusters: {selector: {matchExpressions: [{key: env, operator: NotIn, values: [prod]}]}}} => {{.name}} -", want: "test -"},
 		{name: "absent label is empty", given: prod + `}} => a [{{ index .metadata.labels "none" }}]`, want: "a []"},
-		{name: "labels are no dict", given: prod + `}} => a {{ hasKey .metadata.labels "env" }}`, want: "root.yaml:8: ...wrong type for value; ..."},
+		{name: "labels are no dict", given: prod + `}} => a {{ hasKey .metadata.labels "env" }}`, want: "root.yaml:8: ...wrong type for value; ...; got map[string]string"},
 		{name: "flatList", given: "{clusters: {flatList: true}} => a {{ range .clusters }}{{ .name }},{{ end }}", want: "a Prod_1,test,in-cluster,"},
 		{name: "stand-in cluster", given: prod + "}} => {{.name}} {{.metadata.labels.env}}", files: noClusters, want: "stand-in prod"},
 		{

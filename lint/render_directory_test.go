@@ -36,7 +36,7 @@ func TestRenderDirectoryFiles(t *testing.T) {
 		{name: "broken values file", files: "-- d/f.yaml --\na: [\n", want: ""},
 		{name: "broken manifest", files: "-- d/f.yaml --\napiVersion: v1\nkind: A\nmetadata: a: b\n-- d/g.yaml --\n" + namedMap("g"), want: "g; d/f.yaml:3: d/f.yaml cannot be read: ..."},
 		{name: "later document without a kind", files: "-- d/f.yaml --\nkind: A\nmetadata: {name: a}\n---\nb: c\n", want: "a; d/f.yaml:4: ... has no kind"},
-		{name: "text after a separator", files: "-- d/f.yaml --\n" + namedMap("a") + "--- " + namedMap("b"), want: "d/f.yaml:2: ...only a comment may follow ---..."},
+		{name: "text after a separator", files: "-- d/f.yaml --\n" + namedMap("a") + "--- " + namedMap("b"), want: "d/f.yaml:2: ...only a comment may follow..."},
 		{name: "skip marker", files: skipped + namedMap("a"), want: ""},
 		{name: "skip marker before 3.1", files: skipped + namedMap("a"), argoCD: "3.0", want: "a"},
 		{name: "list", files: "-- d/f.yaml --\nkind: List\nitems:\n- " + namedMap("a") + "- " + namedMap("b") + "---\nkind: List\nitems:\n", want: "a; b"},

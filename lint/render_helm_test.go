@@ -205,6 +205,8 @@ func TestRenderHelmDependencies(t *testing.T) {
 		{name: "no repository", files: chartNeeding("- {name: sub, version: 1.0.0}"), want: "c/Chart.yaml:5: ... is not in charts/"},
 		{name: "vendored", files: remote + chartPrinting("c/charts/far", "far", "2"), want: "far 2; c 1"},
 		{name: "undeclared subchart", files: chartPrinting("c/charts/far", "far", "2"), want: "far 2; c 1"},
+		{name: "a subchart's helmignore is not read", files: chartPrinting("c/charts/far", "far", "2") + "-- c/charts/far/.helmignore --\nt.yaml", want: "far 2; c 1"},
+		{name: "the top helmignore covers subcharts", files: chartPrinting("c/charts/far", "far", "2") + "-- c/.helmignore --\ncharts/far/templates/", want: "c 1"},
 		{name: "not at hand", files: remote, want: "c 1; chart gap: chart far ^1.0.0 from https://charts.example is not cached"},
 		{name: "not at hand, and disabled", given: "valuesObject: {far: {enabled: false}}", files: remote, want: "c 1"},
 		{name: "helper is not at hand", files: remote + "-- c/templates/u.yaml --\n{{ include \"far.all\" . }}", want: "c 1; chart gap: ..."},

@@ -81,7 +81,8 @@ func TestRenderKustomizeBuild(t *testing.T) {
 		{name: "deprecated bases", files: top + "bases: [../base]", want: "web 1"},
 		{name: "origin marks that were asked for", files: overBase("buildMetadata: [originAnnotations]"), show: "/metadata/annotations", want: "web {...path: ../base/web.yaml...}"},
 		{name: "missing resource", files: top + "resources:\n- ../base\n- gone.yaml", want: `k/kustomization.yaml:3: ... lists "gone.yaml", which does not exist`},
-		{name: "folder without a kustomization", files: top + "resources:\n- folder\n-- k/folder/a.yaml --\n" + namedMap("a"), want: "k/kustomization.yaml:2: ...kustomization.yaml..."},
+		{name: "folder without a kustomization", files: top + "resources:\n- folder\n-- k/folder/a.yaml --\n" + namedMap("a"), want: "k/kustomization.yaml:2: kustomize: k/folder has no kustomization.yaml"},
+		{name: "empty base", files: "-- base/kustomization.yaml --\nkind: Kustomization", want: "base/kustomization.yaml:1: kustomize: kustomization.yaml is empty"},
 		{name: "unknown field", files: overBase("namePrefx: a"), want: `k/kustomization.yaml:2: ...unknown field "namePrefx"`},
 		{name: "broken resource in a base", files: "-- base/web.yaml --\nkind: A\nb: c: d", want: "base/web.yaml:2: ..."},
 		{name: "missing patch", files: overBase("patches:\n- path: gone.yaml"), want: "k/kustomization.yaml:3: ...gone.yaml..."},
@@ -93,8 +94,8 @@ func TestRenderKustomizeBuild(t *testing.T) {
 		{name: "patch that is none", files: overBase("patches:\n- path: p.yaml") + "-- k/p.yaml --\nspec: {}", want: "k/kustomization.yaml:3: ...unable to parse SM or JSON patch..."},
 		{name: "missing file of a generator", files: overBase("configMapGenerator:\n- name: m\n  files:\n  - key=gone.txt"), want: "k/kustomization.yaml:5: ...gone.txt..."},
 		{name: "failure in a base", files: "-- base/kustomization.yaml --\nresources: [web.yaml]\nreplicas:\n- name: other\n  count: 1", want: "base/kustomization.yaml:3: ...other..."},
-		{name: "component listed as a resource", files: top + "resources:\n- ../base\n- ../extra", want: "k/kustomization.yaml:3: ...Component..."},
-		{name: "cycle", files: top + "resources:\n- ../base\n-- base/kustomization.yaml --\nresources:\n- ../k", want: "base/kustomization.yaml:2: ...cycle..."},
+		{name: "component listed as a resource", files: top + "resources:\n- ../base\n- ../extra", want: "k/kustomization.yaml:3: kustomize: expected kind != 'Component' for path 'extra'"},
+		{name: "cycle", files: top + "resources:\n- ../base\n-- base/kustomization.yaml --\nresources:\n- ../k", want: "base/kustomization.yaml:2: kustomize: cycle detected..."},
 		{name: "repeated resource", files: top + "resources:\n- ../base\n- ../twin\n-- twin/kustomization.yaml --\nresources: [../base]", want: "k/kustomization.yaml:3: ...already registered id..."},
 		{name: "file outside the folder", files: top + "resources:\n- ../base/web.yaml", want: "web 1; k/kustomization.yaml:2: ...outside its own directory..."},
 		{
@@ -107,6 +108,11 @@ func TestRenderKustomizeBuild(t *testing.T) {
 		{name: "remote file", files: top + "resources: ['https://files.example/a.yaml']", want: "repository gap: https://files.example/a.yaml is not cached"},
 		{name: "remote base in this repository", files: top + "resources: ['HERE//base']", want: "web 1"},
 		{name: "plugin", files: overBase("generators: [sops.yaml]") + "-- k/sops.yaml --\n{apiVersion: x.example/v1, kind: Sops}", want: "web 1; plugin gap: sops.yaml ... does not run"},
+		{
+			name: "built-in plugin with a URL as text", show: "/metadata/annotations/a", want: "web https://docs.example",
+			files: overBase("transformers: [t.yaml]") + "-- k/t.yaml --\napiVersion: builtin\nkind: AnnotationsTransformer\nmetadata: {name: t}\n" +
+				"annotations: {a: 'https://docs.example'}\nfieldSpecs: [{path: metadata/annotations, create: true}]",
+		},
 		{
 			name: "built-in transformer", want: "p-web 1",
 			files: overBase("transformers: [t.yaml]") + "-- k/t.yaml --\n{apiVersion: builtin, kind: PrefixTransformer, metadata: {name: t}, prefix: p-, fieldSpecs: [{path: metadata/name}]}",

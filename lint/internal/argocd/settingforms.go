@@ -53,6 +53,7 @@ func SettingsInValues(values manifest.Map) Found {
 	found.addAll(MainConfigMap, values, "/server/config")
 	found.addAll(ParamsConfigMap, values, "/configs/params")
 	found.addControllerEnv(values, "/controller/env")
+	found.addControllerFlags(values, "/controller/extraArgs")
 	// These two are the chart's own switches, and not keys of Argo CD.
 	found.Entries = slices.DeleteFunc(found.Entries, func(s Setting) bool { return s.Key == "create" || strings.HasPrefix(s.Key, "annotations") })
 	return found
@@ -63,6 +64,17 @@ func (f *Found) addControllerEnv(document manifest.Map, at string) {
 	for i, variable := range manifest.Maps(manifest.Map{"": variables}, "") {
 		if variable["name"] == "ARGOCD_APPLICATION_CONTROLLER_SERVER_SIDE_DIFF" && variable["value"] != nil {
 			f.Entries = append(f.Entries, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: manifest.Text(variable["value"]), Field: manifest.Index(at, i)})
+		}
+	}
+}
+
+// addControllerFlags puts its entry first, as a flag beats a variable and the ConfigMap.
+func (f *Found) addControllerFlags(document manifest.Map, at string) {
+	arguments, _ := manifest.Lookup(document, at)
+	list, _ := arguments.([]any)
+	for i, argument := range list {
+		if flag, value, _ := strings.Cut(manifest.Text(argument), "="); flag == "--server-side-diff-enabled" {
+			f.Entries = slices.Insert(f.Entries, 0, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: cmp.Or(value, "true"), Field: manifest.Index(at, i)})
 		}
 	}
 }
@@ -82,6 +94,7 @@ func operatorSettings(object manifest.Object) Found {
 	found.addAll(MainConfigMap, object, "/spec/extraConfig")
 	found.addAll(ParamsConfigMap, object, "/spec/cmdParams")
 	found.addControllerEnv(object, "/spec/controller/env")
+	found.addControllerFlags(object, "/spec/controller/extraCommandArgs")
 	add := func(key, field string) {
 		if value, _ := manifest.Lookup(object, field); value != nil {
 			found.Entries = append(found.Entries, Setting{ConfigMap: MainConfigMap, Key: key, Value: manifest.Text(value), Field: field})
@@ -115,7 +128,14 @@ func SettingsInKustomization(kustomization manifest.Map, read func(name string) 
 		found.ConfigMaps = append(found.ConfigMaps, name)
 		for n, literal := range manifest.Strings(generator, "literals") {
 			key, value, _ := strings.Cut(literal, "=")
-			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: strings.Trim(value, `"'`), Field: manifest.Index(at+"/literals", n)})
+			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: unquoted(value), Field: manifest.Index(at+"/literals", n)})
+		}
+		for n, file := range manifest.Strings(generator, "envs") {
+			for line := range strings.Lines(read(file)) {
+				if key, value, ok := strings.Cut(strings.TrimSpace(line), "="); ok && !strings.HasPrefix(key, "#") {
+					found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: value, Field: manifest.Index(at+"/envs", n)})
+				}
+			}
 		}
 		for n, file := range manifest.Strings(generator, "files") {
 			key, file, keyed := strings.Cut(file, "=")
@@ -156,6 +176,14 @@ func SettingsInKustomization(kustomization manifest.Map, read func(name string) 
 	return found
 }
 
+// unquoted removes one pair of quotes around a literal, as Kustomize does.
+func unquoted(value string) string {
+	if len(value) >= 2 && value[0] == value[len(value)-1] && strings.ContainsAny(value[:1], `"'`) {
+		return value[1 : len(value)-1]
+	}
+	return value
+}
+
 var (
 	versionMention = regexp.MustCompile(`argoproj/(?:argocd:|argo-cd(?:\.git)?/(?:refs/tags/)?|argo-cd(?:\.git)?/\S*\?ref=)(v\d+\.\d+\.\d+)`)
 	keyMention     = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|kustomize\.buildOptions|resource\.compareoptions|applicationsetcontroller\.enable\.progressive\.syncs`)
@@ -179,7 +207,10 @@ func KeysMentioned(text []byte) []string {
 func SettingsInController(workload manifest.Object) (found Found) {
 	for i, container := range manifest.Maps(workload, "spec", "template", "spec", "containers") {
 		found.Version = cmp.Or(found.Version, VersionMentioned([]byte(manifest.String(container, "image"))))
-		found.addControllerEnv(workload, manifest.Index("/spec/template/spec/containers", i)+"/env")
+		at := manifest.Index("/spec/template/spec/containers", i)
+		found.addControllerEnv(workload, at+"/env")
+		found.addControllerFlags(workload, at+"/command")
+		found.addControllerFlags(workload, at+"/args")
 	}
 	return found
 }

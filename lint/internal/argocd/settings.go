@@ -196,7 +196,7 @@ func (s *Settings) IgnoresAggregatedRoles() bool { return s.compare["ignoreAggre
 // ServerSideDiff reports whether an Application is compared through a server-side dry run.
 func (s *Settings) ServerSideDiff(app Application) bool {
 	return !HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=false") &&
-		(HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=true") || s.Value(ParamsConfigMap, ServerSideDiffKey) == "true")
+		(HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=true") || strings.EqualFold(s.Value(ParamsConfigMap, ServerSideDiffKey), "true"))
 }
 
 // JQTimeout returns the time that one jq expression may take.

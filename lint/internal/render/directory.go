@@ -92,9 +92,6 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 	for _, document := range manifest.Split(text) {
 		origin.Line = document.Line
 		found, err := output.Read(document, origin)
-		if line := badSeparator(document); line > 0 {
-			found, err = nil, &manifest.SyntaxError{Line: line, Message: "only a comment may follow --- on its line"}
-		}
 		if err != nil && len(objects) == 0 && !looksLikeManifest(text) {
 			return nil, nil //nolint:nilerr // Argo CD takes it for a values file or the like, and passes over it.
 		}
@@ -104,17 +101,6 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 		objects = append(objects, found...)
 	}
 	return objects, failure
-}
-
-// badSeparator returns the line of a "---" with text after it, which is YAML but which Kubernetes' reader refuses, or 0.
-func badSeparator(document manifest.Document) int {
-	if bytes.HasPrefix(document.Text, []byte("---")) {
-		return document.Line
-	}
-	if before, _, found := bytes.Cut(document.Text, []byte("\n---")); found {
-		return document.Line + 1 + bytes.Count(before, []byte("\n"))
-	}
-	return 0
 }
 
 func looksLikeManifest(text []byte) bool {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -75,6 +76,9 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 	if inline == nil {
 		field = "/helm/values"
 		if inline, err = helm.ParseValues([]byte(manifest.String(block, "values")), j.ArgoCD); err != nil {
+			if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
+				return nil, new(output.Limit("helm.values: " + syntax.Message))
+			}
 			return nil, problemAt(field, "correct the YAML", "line %d of helm.values cannot be read: %v", manifest.LineOfError(err), err)
 		}
 	}

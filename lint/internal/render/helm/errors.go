@@ -38,7 +38,8 @@ func failingTemplate(err error) string {
 
 // explain gives one of Helm's errors the innermost line that is in the repository.
 func (r *release) explain(err error) error {
-	if _, ok := errors.AsType[*output.Problem](err); ok {
+	_, isProblem := errors.AsType[*output.Problem](err)
+	if _, isGap := errors.AsType[*output.Gap](err); isProblem || isGap {
 		return err
 	}
 	problem := &output.Problem{Message: "helm: " + err.Error(), Remedy: "correct the template, or give it the values that it needs"}

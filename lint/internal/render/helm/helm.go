@@ -3,6 +3,7 @@ package helm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -267,7 +268,9 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 		for _, document := range manifest.Split(crd.File.Data) {
 			origin.Line = document.Line
 			found, err := output.Read(document, origin)
-			if err != nil {
+			if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
+				return nil, new(output.Limit(crd.Filename + ": " + syntax.Message))
+			} else if err != nil {
 				place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
 				return nil, &output.Problem{Place: place, Message: crd.Filename + " cannot be read: " + err.Error(), Remedy: "correct the YAML"}
 			}

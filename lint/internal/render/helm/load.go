@@ -63,7 +63,7 @@ func (c *Charts) load(request Request) *bundle {
 		}
 		files, err := b.recorder.Open(request.Files.Remote)
 		if err == nil {
-			b.chart, err = b.read(files, request.Dir, request.IsCopy, 0)
+			b.chart, err = b.readFolder(files, request.Dir, request.IsCopy)
 		}
 		if err == nil {
 			err = b.addDependencies(files, request.Dir)
@@ -76,11 +76,18 @@ func (c *Charts) load(request Request) *bundle {
 	return b
 }
 
-// read loads a chart and those in its charts directory.
-func (b *bundle) read(files source.View, dir string, vendored bool, depth int) (*chart.Chart, error) {
-	if depth > maxNesting {
-		return nil, new(output.Limit(fmt.Sprintf("%s: subcharts nest deeper than the limit of %d", dir, maxNesting)))
-	}
+// ignorer applies the .helmignore of the chart at top. Helm reads no other, and none in a packed dependency.
+type ignorer struct {
+	rules *ignore.Rules
+	top   string
+}
+
+func (i ignorer) ignores(name string, isDir bool) bool {
+	return i.rules != nil && i.rules.Ignore(source.Relative(i.top, name), fileInfo{isDir: isDir})
+}
+
+// readFolder loads a chart under its own .helmignore.
+func (b *bundle) readFolder(files source.View, dir string, vendored bool) (*chart.Chart, error) {
 	rules := ignore.Empty()
 	if text, err := files.Read(path.Join(dir, ignore.HelmIgnore)); err == nil {
 		if rules, err = ignore.Parse(bytes.NewReader(text)); err != nil {
@@ -88,6 +95,14 @@ func (b *bundle) read(files source.View, dir string, vendored bool, depth int) (
 		}
 	}
 	rules.AddDefaults()
+	return b.read(files, dir, ignorer{rules, dir}, vendored, 0)
+}
+
+// read loads a chart and those in its charts directory.
+func (b *bundle) read(files source.View, dir string, rules ignorer, vendored bool, depth int) (*chart.Chart, error) {
+	if depth > maxNesting {
+		return nil, new(output.Limit(fmt.Sprintf("%s: subcharts nest deeper than the limit of %d", dir, maxNesting)))
+	}
 	own, err := b.collect(files, dir, ".", rules)
 	if err != nil {
 		return nil, err
@@ -129,14 +144,14 @@ func fileProblem(files source.View, name string, err error) error {
 }
 
 // collect returns a chart's own files below sub.
-func (b *bundle) collect(files source.View, dir, sub string, rules *ignore.Rules) ([]*loader.BufferedFile, error) {
+func (b *bundle) collect(files source.View, dir, sub string, rules ignorer) ([]*loader.BufferedFile, error) {
 	var collected []*loader.BufferedFile
 	for _, entry := range files.List(path.Join(dir, sub)) {
 		name, kind := path.Join(sub, entry.Name), entry.Kind
 		if kind == source.Link {
 			_, kind = files.Stat(path.Join(dir, name))
 		}
-		if name == "charts" || kind == source.Missing || rules.Ignore(name, fileInfo{isDir: kind == source.Dir}) {
+		if name == "charts" || kind == source.Missing || rules.ignores(path.Join(dir, name), kind == source.Dir) {
 			continue
 		}
 		if b.size += 512; b.size > source.MaxChartSize*4 || strings.Count(name, "/") > maxNesting {
@@ -168,11 +183,11 @@ type fileInfo struct {
 
 func (i fileInfo) IsDir() bool { return i.isDir }
 
-func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir string, rules *ignore.Rules, vendored bool, depth int) error {
+func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir string, rules ignorer, vendored bool, depth int) error {
 	for _, entry := range files.List(path.Join(dir, "charts")) {
 		name := path.Join(dir, "charts", entry.Name)
 		isDir := files.Is(name, source.Dir)
-		if strings.ContainsAny(entry.Name[:1], "_.") || rules.Ignore("charts/"+entry.Name, fileInfo{isDir: isDir}) {
+		if strings.ContainsAny(entry.Name[:1], "_.") || rules.ignores(name, isDir) {
 			continue
 		}
 		var sub *chart.Chart
@@ -182,7 +197,7 @@ func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir strin
 			isCopy := slices.ContainsFunc(parent.Metadata.Dependencies, func(d *chart.Dependency) bool {
 				return d.Name == entry.Name && d.Repository != "" && !strings.HasPrefix(d.Repository, "file://")
 			})
-			sub, err = b.read(files, name, vendored || isCopy, depth+1)
+			sub, err = b.read(files, name, rules, vendored || isCopy, depth+1)
 		case !isDir && path.Ext(name) == ".tgz":
 			sub, err = b.readArchive(files, name, depth+1)
 		default:
@@ -208,7 +223,7 @@ func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return b.read(source.Unrecorded(tree, source.Remote{Kind: source.FileRemote, URL: name}), ".", true, depth)
+	return b.read(source.Unrecorded(tree, source.Remote{Kind: source.FileRemote, URL: name}), ".", ignorer{}, true, depth)
 }
 
 // addDependencies does what "helm dependency build" would, which looks at the top chart only.
@@ -235,7 +250,7 @@ func (b *bundle) addDependencies(files source.View, dir string) error {
 		case isLocal && !files.Is(path.Join(dir, local, "Chart.yaml"), source.File):
 			return refuse("is not at %s", path.Join(dir, local))
 		case isLocal:
-			if sub, err = b.read(files, path.Join(dir, local), false, 1); err == nil && !satisfies(sub.Metadata.Version, version) {
+			if sub, err = b.readFolder(files, path.Join(dir, local), false); err == nil && !satisfies(sub.Metadata.Version, version) {
 				return refuse("is at version %s, not %s", sub.Metadata.Version, version)
 			}
 		default:
@@ -293,7 +308,7 @@ func satisfies(version, constraint string) bool {
 func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency) (*chart.Chart, error) {
 	files, err := b.found.Open(b.recorder, remote)
 	if err == nil {
-		return b.read(files, ".", true, 1)
+		return b.read(files, ".", ignorer{}, true, 1)
 	}
 	marker := &chart.File{Name: "templates/_absent"}
 	b.absent[marker] = err

@@ -1,6 +1,8 @@
 package helm
 
 import (
+	"unicode/utf8"
+
 	"helm.sh/helm/v3/pkg/strvals"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -25,7 +27,7 @@ func ReadValues(files source.View, name string, version argocd.Version) (manifes
 
 // ParseValues reads values. Helm 4 merges all their documents; Helm 3 reads only the first.
 func ParseValues(text []byte, version argocd.Version) (manifest.Map, error) {
-	if !isHelm4(version) {
+	if !isHelm4(version) || !utf8.Valid(text) { // Split would mend the encoding, which Helm does not.
 		return manifest.ParseMap(text)
 	}
 	var values manifest.Map

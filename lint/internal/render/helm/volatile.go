@@ -62,20 +62,19 @@ func (b *bundle) inspect(file *chart.File) {
 			}
 		}
 	}
-	file.Data = withSortedKeys(file.Data)
 	calls := volatileCalls(file.Data)
 	if len(calls) == 0 || strings.HasSuffix(file.Name, "NOTES.txt") {
 		return
 	}
 	volatile := &volatileTemplate{}
-	for variant := range volatile.variants {
+	for _, variant := range []variant{firstVariant, secondVariant} {
 		text := bytes.Clone(file.Data)
 		for _, call := range slices.Backward(calls) {
 			if standIn, ok := standIns[call.Ident]; ok {
 				text = slices.Replace(text, int(call.Pos), int(call.Pos)+len(call.Ident), []byte(standIn[variant])...)
 			}
 		}
-		volatile.variants[variant] = &chart.File{Name: file.Name, Data: text}
+		volatile.variants[variant] = &chart.File{Name: file.Name, Data: withOrderedKeys(text, variant)}
 	}
 	for _, call := range calls {
 		volatile.functions = append(volatile.functions, call.Ident)
@@ -85,23 +84,32 @@ func (b *bundle) inspect(file *chart.File) {
 
 // volatileCalls returns a template's calls to functions that vary, in the order of the text.
 func volatileCalls(text []byte) []*parse.IdentifierNode {
-	hinted := slices.ContainsFunc([]string{"now", "rand", "gen", "uuid", "crypt", "htpasswd", "shuffle"}, func(hint string) bool {
+	hinted := slices.ContainsFunc([]string{"now", "rand", "gen", "uuid", "crypt", "htpasswd", "shuffle", "keys"}, func(hint string) bool {
 		return bytes.Contains(text, []byte(hint))
 	})
 	if !hinted {
 		return nil
 	}
-	return callsTo(text, func(name string) bool {
+	calls := callsTo(text, func(name string) bool {
 		_, hasStandIn := standIns[name]
-		return hasStandIn || slices.Contains(trulyRandom, name)
+		return hasStandIn || name == "keys" || slices.Contains(trulyRandom, name)
+	})
+	// Most charts sort the keys at once, and need no second render.
+	return slices.DeleteFunc(calls, func(call *parse.IdentifierNode) bool {
+		return call.Ident == "keys" && sortedAtOnce.Match(text[call.Pos:])
 	})
 }
+
+var sortedAtOnce = regexp.MustCompile(`^keys[^|(){}]*(\|\s*uniq\s*)?\|\s*sortAlpha`)
+
+// keyOrders follow a call of "keys" in each variant.
+var keyOrders = [2]string{" | sortAlpha", " | sortAlpha | reverse | toStrings"}
 
 // commandPart matches what can end a command, and the strings in which it does not.
 var commandPart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|[()|]|(?:\s-)?\}\}`)
 
-// withSortedKeys sorts what each call of "keys" gives, which is otherwise in a new order on every run.
-func withSortedKeys(text []byte) []byte {
+// withOrderedKeys orders what each call of "keys" gives, which is otherwise in a new order on every run.
+func withOrderedKeys(text []byte, variant variant) []byte {
 	if !bytes.Contains(text, []byte("keys")) {
 		return text
 	}
@@ -113,7 +121,7 @@ func withSortedKeys(text []byte) []byte {
 			}
 			last := text[end+span[1]-1]
 			if depth == 0 && strings.IndexByte(")|}", last) >= 0 {
-				text = slices.Concat(text[:end+span[0]], []byte(" | sortAlpha"), text[end+span[0]:])
+				text = slices.Concat(text[:end+span[0]], []byte(keyOrders[variant]), text[end+span[0]:])
 				break
 			}
 			end, depth = end+span[1], depth+map[byte]int{'(': 1, ')': -1}[last]
@@ -196,7 +204,11 @@ func (r *release) markUnstable(objects []output.Object) {
 		if len(own) == 0 {
 			own = functions
 		}
-		object.Unstable, object.Volatile, unstable = fields, slices.Compact(slices.Sorted(slices.Values(own))), true
+		own = slices.Compact(slices.Sorted(slices.Values(own)))
+		if len(own) > 1 { // The order of keys seldom shows.
+			own = slices.DeleteFunc(own, func(name string) bool { return name == "keys" })
+		}
+		object.Unstable, object.Volatile, unstable = fields, own, true
 	})
 	if !unstable || !slices.ContainsFunc(functions, func(name string) bool { return slices.Contains(trulyRandom, name) }) {
 		return

@@ -21,6 +21,9 @@ var (
 	// pluginConfig is where Kustomize prints a whole entry before the cause.
 	pluginConfig = regexp.MustCompile("(?s)trouble configuring builtin \\w+ with config: `.*\n`: ")
 	fileAttempt  = regexp.MustCompile(`accumulation err='(?:accumulating|merging) resources from '[^']*': (.*)': must build at directory`)
+	badTarget    = regexp.MustCompile(`(?s).*couldn't make target for path '([^']*)': (.*)`)
+	// notAFile is how Kustomize says that it first tried to read a directory as a file.
+	notAFile     = regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': [^\n]*?': `)
 	unknownField = regexp.MustCompile(`unknown field "([^"]*)"`)
 	// payload starts the part of a message in which Kustomize prints a whole resource or patch.
 	payload = regexp.MustCompile(`(?s)(map\[|\{"|\[patch: |\n).*`)
@@ -64,8 +67,14 @@ func (b *build) explain(err error) error {
 			dir = below
 		}
 	}
-	if match := fileAttempt.FindStringSubmatch(text); match != nil {
+	if match := badTarget.FindStringSubmatch(text); match != nil && b.kustomizationIn(match[1]) != "" {
+		dir, text = match[1], match[2]
+	} else if match != nil {
+		text = match[1] + " has no kustomization.yaml"
+	} else if match := fileAttempt.FindStringSubmatch(text); match != nil {
 		text = match[1]
+	} else {
+		text = notAFile.ReplaceAllString(text, "")
 	}
 	file := b.kustomizationIn(dir)
 	if file == "" {

@@ -20,12 +20,9 @@ import (
 // componentMark starts the entries of build.nested that are components.
 const componentMark = "+"
 
-// pluginURL finds a file reference that Kustomize would download, in a built-in plugin's configuration.
-var pluginURL = regexp.MustCompile(`(?im)(path|paths|files|envs?|valuesFile)"?\s*:[\s\[-]*"?'?([\w.-]+=)?https?://`)
-
 func (b *build) intercept(name string, data []byte) ([]byte, error) {
 	if !IsKustomization(path.Base(name)) {
-		if bytes.Contains(data, []byte("builtin")) && isBuiltinPlugin(data) && pluginURL.Match(data) {
+		if bytes.Contains(data, []byte("builtin")) && downloads(data) {
 			return nil, unsupported(b.describe(name) + " has a built-in plugin download a file")
 		}
 		return data, b.checkAliases(name, data)
@@ -158,25 +155,4 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 		kept = append(kept, entry)
 	}
 	return kept, nil
-}
-
-func isBuiltinPlugin(config []byte) bool {
-	for _, document := range manifest.Split(config) {
-		value, _ := document.Parse()
-		if body, ok := value.(manifest.Map); ok && (body["apiVersion"] != "builtin" || body["kind"] == "HelmChartInflationGenerator") {
-			return false
-		}
-	}
-	return true
-}
-
-func (k *kustomization) keepsPlugin(config []byte, name string) bool {
-	if isBuiltinPlugin(config) && !pluginURL.Match(config) {
-		return true
-	}
-	k.build.result.AddGap(output.Gap{
-		Kind: output.PluginGap, Reason: fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", name, k.build.describe(k.file)),
-		Remedy: "commit what the plugin makes, if that is no secret",
-	})
-	return false
 }
