@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -17,13 +16,14 @@ func (result *Result) redact() {
 			*text = source.WithoutCredentials(*text)
 		}
 	}
+	secrets := shapedSecrets{}
 	for i := range result.Findings {
 		f := &result.Findings[i]
 		scrub(&f.Message, &f.Label, &f.Remedy)
 		for j := range f.Related {
 			scrub(&f.Related[j].Message)
 		}
-		if masked := secretsBehind(f).Redact(f.Snippet); masked != f.Snippet {
+		if masked := secrets.mask(f); masked != f.Snippet {
 			// The text has moved, and the underline must not give away a length.
 			f.Snippet, f.Location.EndColumn = masked, f.Location.Column+1
 		}
@@ -38,34 +38,52 @@ func (result *Result) redact() {
 	}
 }
 
-// secretsBehind collects the Secrets that the file of a finding gives values to.
-func secretsBehind(f *Finding) *secret.Values {
-	var applications []*Application
-	seen := map[*Report]bool{}
+// shapedSecrets remembers, for each Application, the values of its Secrets by the file that may give them. The path ""
+// stands for the Application's own manifest.
+type shapedSecrets map[*Application]map[string]*secret.Values
+
+func (known shapedSecrets) of(application *Application) map[string]*secret.Values {
+	if byFile, ok := known[application]; ok {
+		return byFile
+	}
+	byFile := map[string]*secret.Values{}
+	for _, object := range application.app.Objects {
+		if object.Render == nil || object.Body.GroupKind() != manifest.Secret {
+			continue
+		}
+		for _, layer := range object.Render.Layers {
+			if byFile[layer.Path] == nil {
+				byFile[layer.Path] = &secret.Values{}
+			}
+			byFile[layer.Path].AddObject(object.Body)
+		}
+	}
+	known[application] = byFile
+	return byFile
+}
+
+// mask returns a finding's snippet without the values that its file gives to a Secret.
+func (known shapedSecrets) mask(f *Finding) string {
+	snippet, seen := f.Snippet, map[*Report]bool{}
 	for _, o := range f.occurrences {
 		if seen[o.Report] {
 			continue
 		}
-		seen[o.Report], applications = true, append(applications, o.Applications...)
+		seen[o.Report] = true
+		applications := o.Applications
 		if o.Object != nil && o.Object.defines != nil {
-			applications = append(applications, o.Object.defines)
+			applications = append(slices.Clip(applications), o.Object.defines)
 		}
-	}
-	values := &secret.Values{}
-	for _, application := range applications {
-		givesValues := func(layer output.Layer) bool {
-			return layer.Path == f.Location.Path || layer.Path == "" && !isIn(f.Location.Path, application.Objects)
-		}
-		for _, object := range application.app.Objects {
-			if object.Render != nil && object.Body.GroupKind() == manifest.Secret && slices.ContainsFunc(object.Render.Layers, givesValues) {
-				values.AddObject(object.Body)
+		for _, application := range applications {
+			byFile := known.of(application)
+			if values := byFile[f.Location.Path]; values != nil {
+				snippet = values.Redact(snippet)
+			}
+			// Inline values may stand in any file but the object's own.
+			if values := byFile[""]; values != nil && (o.Object == nil || o.Object.Application != application || o.Object.object.Origin.Path != f.Location.Path) {
+				snippet = values.Redact(snippet)
 			}
 		}
 	}
-	return values
-}
-
-// isIn reports whether a file is the manifest or template of one of the objects.
-func isIn(path string, objects []*Object) bool {
-	return slices.ContainsFunc(objects, func(object *Object) bool { return object.object.Origin.Path == path })
+	return snippet
 }

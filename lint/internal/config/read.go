@@ -34,7 +34,7 @@ func Read(name string, data []byte) (*Config, error) {
 	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s:1: %w", name, err)
 	}
-	for {
+	for len(document.Content) > 0 && document.Content[0].ShortTag() != "!!str" {
 		var next yaml.Node
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
 			break

@@ -45,11 +45,12 @@ func TestRead(t *testing.T) {
 }
 
 var faults = map[string]string{
-	"exclude: []":            `c:1:1: "version" is missing`,
-	"version:":               `c:1:9: version is empty; write version: 1`,
-	"version: 2\nnew: key":   `c:1:10: version 2 is not a format that this synclint reads; it reads version 1`,
-	"- version: 1":           `c:1:1: the file must be a map`,
-	"version: 1\nexclud: []": `c:2:1: unknown key "exclud"; did you mean "exclude"?`,
+	"exclude: []":                           `c:1:1: "version" is missing`,
+	"version:":                              `c:1:9: version is empty; write version: 1`,
+	"version: 2\nnew: key":                  `c:1:10: version 2 is not a format that this synclint reads; it reads version 1`,
+	"version:\u00a01\n# pasted\nroot: true": `c:1:1: the file must be a map`,
+	"- version: 1":                          `c:1:1: the file must be a map`,
+	"version: 1\nexclud: []":                `c:2:1: unknown key "exclud"; did you mean "exclude"?`,
 	"version: 1\nroots: [{path: a, valuefiles: 1}]": `c:2:19: unknown key "roots[0].valuefiles"; did you mean "valueFiles"?`,
 	"version: 1\nrepository: {elsewhere: 1}":        `c:2:14: unknown key "repository.elsewhere"; the keys here are urls, revisions`,
 	"version: 1\nroot: true\nroot: false":           `c:3:1: "root" is given twice`,

@@ -82,8 +82,9 @@ func parse(text []byte) (any, *SyntaxError) {
 }
 
 var (
-	linePrefix = regexp.MustCompile(`^line (\d+): `)
-	quoted     = regexp.MustCompile("\\s*(`[^`]*`|'[^']{2,}')")
+	pastedSpace = regexp.MustCompile(`(?m)^ *(-|[\w./-]+:)?\x{A0}`)
+	linePrefix  = regexp.MustCompile(`^line (\d+): `)
+	quoted      = regexp.MustCompile("\\s*(`[^`]*`|'[^']{2,}')")
 )
 
 // parserProblem matches the errors whose line the library reports one too low.
@@ -117,6 +118,10 @@ func describe(err error, text []byte) *SyntaxError {
 		return tooDeep()
 	default:
 		message = quoted.ReplaceAllString(message, "")
+	}
+	// It looks like a space, and comes with text that is pasted from a web page.
+	if lines := bytes.SplitN(text, []byte("\n"), syntax.Line+1); syntax.Line > 0 && pastedSpace.Match(bytes.Join(lines[:len(lines)-1], []byte("\n"))) {
+		message += "; replace the no-break space on or above this line"
 	}
 	syntax.Message = message
 	return syntax

@@ -90,6 +90,7 @@ func TestSyntaxErrorsNameTheLineAndQuoteNothing(t *testing.T) {
 		{"a: 1\nb: \"hunter2\n", 2, "end of stream"},
 		{"a: !!int x`hunter2\n", 1, "does not fit"},
 		{"a: 1\nb: \x1b[0mhunter2\nc: 1\n", 2, "control characters"},
+		{"a:\u00a0hunter2\nb: 1\n", 2, "no-break space"},
 		{"a: .inf\n", 1, "no .nan or .inf"},
 		{"a: 1\n---\nb: 1\n--- hunter2\nc: 1\n", 4, "only a comment may follow"},
 		{"a: 1\n----\nb: 1\n", 2, "only a comment may follow"},
