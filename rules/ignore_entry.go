@@ -102,6 +102,15 @@ func fitElsewhere(entries []*ignoreEntry) map[*ignoreEntry]bool {
 	return fits
 }
 
+// mayMatchUnseen reports whether the entry may apply to an object that could not be rendered.
+func (e *ignoreEntry) mayMatchUnseen() bool {
+	if e.complete || strings.ContainsAny(e.Name+e.Namespace, "*?") {
+		return false
+	}
+	_, isWrong := e.meantGroup()
+	return !isWrong
+}
+
 // drifts reports whether an object has a difference that nothing hides.
 func (e *ignoreEntry) drifts(object *lint.Object) bool {
 	return slices.ContainsFunc(e.drift[object], func(d lint.Drift) bool { return !d.Ignored })

@@ -59,7 +59,7 @@ All.
 `),
 	Run: func(pass *lint.Pass) error {
 		for _, e := range ignoreEntries(pass) {
-			if len(e.matches) == 0 && (e.complete || strings.ContainsAny(e.Name, "*?")) {
+			if len(e.matches) == 0 && !e.mayMatchUnseen() {
 				continue
 			}
 			var freezing *ignoredPath

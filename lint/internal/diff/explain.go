@@ -98,6 +98,9 @@ func (v *Verdict) add(c *comparison, ignores []argocd.Ignore, sometimes bool) {
 		}
 	}
 	for _, cause := range causes {
+		if cause.Doubt == "" && slices.ContainsFunc(ignores, failsToCompile) {
+			cause.Doubt = "unless the expression that does not compile hides it, once corrected"
+		}
 		cause.From, cause.To, cause.Live, cause.Sometimes = c.From, c.To, c.Live, sometimes
 		if i := slices.IndexFunc(v.Causes, cause.isSame); i < 0 {
 			v.Causes = append(v.Causes, cause)

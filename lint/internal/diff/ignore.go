@@ -41,6 +41,10 @@ func CheckExpression(expression string) error {
 	return err
 }
 
+func failsToCompile(ignore argocd.Ignore) bool {
+	return slices.ContainsFunc(ignore.Expressions, func(expression string) bool { return CheckExpression(expression) != nil })
+}
+
 // Delete removes what a jq path expression selects.
 func Delete(expression string, object manifest.Map, timeout time.Duration) (manifest.Map, error) {
 	program, err := compile(expression)
