@@ -41,7 +41,7 @@ func (e *ignoreEntry) checkPointers() {
 		} else if corrected != "" {
 			report.Remedy = "use a jq path in its place:\njqPathExpressions:\n  - " + singleQuoted(corrected)
 		}
-		if e.At.Object == nil {
+		if e.At.Object == nil || e.isTooWide(ignoredPath{part: part, pointer: corrected, filtered: corrected == ""}) {
 			report.Edits = nil
 		}
 		e.pass.Report(report)

@@ -131,7 +131,9 @@ func (e *ignoreEntry) checkSelector(fitsElsewhere bool) {
 	}
 	if group, ok := e.meantGroup(); ok {
 		report := e.report("/group", fmt.Sprintf("matches nothing: %s is in the group %q, not %q", e.Kind, group, e.Group), "write group: "+lint.InlineYAML(group))
-		if e.setting == nil {
+		if slices.ContainsFunc(e.paths(), e.isTooWide) {
+			report.Remedy = "delete the entry; with the right group it would hide far too much"
+		} else if e.setting == nil {
 			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + "/group", Action: lint.Set, Value: group}}, true
 			if group == "" {
 				report.Remedy, report.Edits[0].Action = "delete group", lint.Delete

@@ -19,11 +19,10 @@ var pasteTarget = regexp.MustCompile(`(?:add to the (spec)(?: of (project )?([\w
 
 func TestPastedRemediesClearTheirFindings(t *testing.T) {
 	all, pasted := builtIn(t), map[string]bool{}
-	for _, archive := range slices.Concat(archives(t, "rules/*/*"), archives(t, "catalogue/*/*")) {
-		if isQuiet(archive) {
-			continue
-		}
+	firing, ran := slices.DeleteFunc(slices.Concat(archives(t, "rules/*/*"), archives(t, "catalogue/*/*")), isQuiet), 0
+	for _, archive := range firing {
 		t.Run(caseName(archive), func(t *testing.T) {
+			ran++
 			repository := fixture.Load(t, archive)
 			before := repository.Lint(t, all).Findings
 			cleared := slices.DeleteFunc(slices.Clone(before), func(f lint.Finding) bool { return !pasteRemedy(t, repository, f) })
@@ -44,7 +43,7 @@ func TestPastedRemediesClearTheirFindings(t *testing.T) {
 		})
 	}
 	for _, rule := range strings.Fields("default-value-field missing-ignore-differences server-default unstable-render too-large-for-apply ineffective-ignore project-denied") {
-		if !pasted[rule] {
+		if !pasted[rule] && ran == len(firing) {
 			t.Errorf("no remedy of %s was pasted", rule)
 		}
 	}

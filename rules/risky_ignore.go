@@ -130,6 +130,11 @@ func (e *ignoreEntry) checkFrozen(pass *lint.Pass, path ignoredPath) {
 	pass.Report(report)
 }
 
+func (e *ignoreEntry) isTooWide(path ignoredPath) bool {
+	_, isRisky := e.tooWide(path)
+	return isRisky
+}
+
 func (e *ignoreEntry) tooWide(path ignoredPath) (lint.Report, bool) {
 	const remedy = "name the object, and the fields that really differ; without the entry, synclint shows them"
 	part, pointer, isNamed, subject := path.part, path.pointer, e.Name != "", cmp.Or(e.Name, "every "+e.Kind)
