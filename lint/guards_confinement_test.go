@@ -143,6 +143,29 @@ func TestConfigurationReadsOutsideOnlyIfTrusted(t *testing.T) {
 	}
 }
 
+// A CI job's token is often in .git/config.
+func TestGitFolderIsNotRead(t *testing.T) {
+	const other, marker = "https://git.example.com/org/other.git", "from-git"
+	for name, c := range map[string]struct{ folder, path string }{
+		"by its path": {"app", "/.git/config"}, "through a link": {"app", "/link/config"},
+		"mapped": {".git", "$other/config"}, "mapped through a link": {"link", "$other/config"}, "mapped above": {".", "$other/.git/config"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repository := besideWitness(t, fileSet{
+				".git/config":    "[remote \"origin\"]\n\turl = " + fixture.URL + "\n# " + marker,
+				".synclint.yaml": fmt.Sprintf("version: 1\nsources: [{url: %q, folder: %q}]", other, c.folder),
+				"app/Chart.yaml": chartYAML, "app/templates/a.yaml": "{{ fail .Values.a }}",
+				"subject.yaml": strings.NewReplacer("source: {", "sources: [{repoURL: '"+other+"', ref: other}, {", "]}}\n", "]}}]\n").
+					Replace(applicationWith("subject", "helm: {fileParameters: [{name: a, path: "+c.path+"}]}")),
+			})
+			symlink(t, repository, "link", ".git")
+			if text := asJSON(runWitnessed(t, repository.Config(t))); strings.Contains(text, marker) || !strings.Contains(text, "does not exist") && !strings.Contains(text, "part of .git") {
+				t.Errorf("it is not refused: %s", text)
+			}
+		})
+	}
+}
+
 // countConnections listens on a loopback port.
 func countConnections(t *testing.T) (address string, count *atomic.Int64) {
 	t.Helper()

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/synclint/synclint/internal/fixture"
+	"github.com/synclint/synclint/lint"
 	"github.com/synclint/synclint/lint/internal/engine"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -124,15 +125,16 @@ func TestChartLimits(t *testing.T) {
 	})
 }
 
-func TestGeneratedApplicationsLimit(t *testing.T) {
-	list := func(key string) string {
-		var elements []string
-		for i := range 150 {
-			elements = append(elements, fmt.Sprintf("{%s: n%d}", key, i))
-		}
-		return "{list: {elements: [" + strings.Join(elements, ", ") + "]}}"
+func listGenerator(key string, length int) string {
+	var elements []string
+	for i := range length {
+		elements = append(elements, fmt.Sprintf("{%s: n%d}", key, i))
 	}
-	repository := besideWitness(t, fileSet{"subject.yaml": applicationSet("matrix: {generators: [" + list("a") + ", " + list("b") + "]}"), "app/a.yaml": configMap})
+	return "{list: {elements: [" + strings.Join(elements, ", ") + "]}}"
+}
+
+func TestGeneratedApplicationsLimit(t *testing.T) {
+	repository := besideWitness(t, fileSet{"subject.yaml": applicationSet("matrix: {generators: [" + listGenerator("a", 150) + ", " + listGenerator("b", 150) + "]}"), "app/a.yaml": configMap})
 	wantLimit(t, runWitnessed(t, repository.Config(t)), "limit of 20000 Applications")
 }
 
@@ -193,5 +195,22 @@ func TestJQLimits(t *testing.T) {
 				t.Errorf("the limit is not named: %s", text)
 			}
 		})
+	}
+}
+
+func TestApplicationsOfOneRootLimit(t *testing.T) {
+	repository := besideWitness(t, nil)
+	for _, name := range []string{"a", "b", "c"} {
+		set := applicationSet("matrix: {generators: [" + listGenerator("a", 130) + ", " + listGenerator("b", 130) + "]}")
+		repository.Put(t, "app/"+name+".yaml", strings.NewReplacer("name: subject", "name: "+name, "app-{{", name+"-{{", "path: app", "path: witness").Replace(set))
+	}
+	opened, err := lint.Open(t.Context(), repository.Config(t))
+	succeed(t, err)
+	var gaps []lint.Gap
+	for _, set := range opened.ApplicationSets() {
+		gaps = append(gaps, set.Gaps()...)
+	}
+	if len(gaps) != 1 || !strings.Contains(gaps[0].Reason, "limit of 50000 Applications") {
+		t.Errorf("got %+v", gaps)
 	}
 }

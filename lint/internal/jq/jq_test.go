@@ -48,7 +48,7 @@ func TestAStuckFunctionIsLeftBehindAndNotCalledAgain(t *testing.T) {
 	library := Library{Filters: map[string]func(any) any{"stuck": func(any) any { calls <- true; return <-release }}}
 	program, _ := library.Compile("stuck")
 	for range 2 {
-		if _, err := program.Run(200*time.Millisecond, nil); !errors.Is(err, ErrLimit) {
+		if _, err := program.Run(time.Hour, nil); !errors.Is(err, ErrLimit) || !strings.HasSuffix(err.Error(), "time limit of 5s") {
 			t.Fatal(err)
 		}
 	}

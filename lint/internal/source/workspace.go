@@ -159,6 +159,9 @@ func (w *Workspace) nearby(remote Remote) (tree *Tree, found bool, err error) {
 // mapped finds a Remote in the folder that stands for its URL.
 func mapped(dir, rest string, remote Remote) (*Tree, error) {
 	info, err := os.Stat(dir)
+	if err == nil && isInGitDir(dir) {
+		err = errors.New("it is part of .git, which may hold credentials")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the folder that is mapped to %s: %w", WithoutCredentials(remote.URL), withoutPath(err))
 	}
@@ -181,6 +184,11 @@ func mapped(dir, rest string, remote Remote) (*Tree, error) {
 		}
 	}
 	return nil, ErrNotCached
+}
+
+func isInGitDir(name string) bool {
+	resolved, err := filepath.EvalSymlinks(name)
+	return err != nil || slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(resolved)), "/"), ".git")
 }
 
 func mappedFile(tree *Tree, name string, remote Remote) (*Tree, error) {
