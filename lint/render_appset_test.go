@@ -136,6 +136,7 @@ func TestRenderSetGenerators(t *testing.T) {
 		{name: "two generators in one entry", given: "{list: {elements: [{name: a}]}, clusters: {selector: {matchLabels: {env: test}}}} => {{.name}} -", want: "a -; test -"},
 		{name: "two generators in one child", given: matrixOf("{list: {elements: []}, clusters: {}}", oneElement) + " => a", want: "root.yaml:6: one entry holds both..."},
 		{name: "empty generator stops no other", given: "{clusters: null}, " + oneElement + " => {{.id}} -", want: "a -; root.yaml:6: the generator is empty..."},
+		{name: "slot for an operator", given: "{} => a", want: ""},
 		{name: "live generator", given: "{scmProvider: {}} => a", want: "generator gap: the scmProvider generator needs a live system"},
 		{name: "live generator with a stand-in", given: "{pullRequest: {}} => pr-{{.number}} -", want: "pr-7 -"},
 	})

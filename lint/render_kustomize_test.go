@@ -83,6 +83,8 @@ func TestRenderKustomizeBuild(t *testing.T) {
 		{name: "missing resource", files: top + "resources:\n- ../base\n- gone.yaml", want: `k/kustomization.yaml:3: ... lists "gone.yaml", which does not exist`},
 		{name: "folder without a kustomization", files: top + "resources:\n- folder\n-- k/folder/a.yaml --\n" + namedMap("a"), want: "k/kustomization.yaml:2: kustomize: k/folder has no kustomization.yaml"},
 		{name: "empty base", files: "-- base/kustomization.yaml --\nkind: Kustomization", want: "base/kustomization.yaml:1: kustomize: kustomization.yaml is empty"},
+		{name: "file starts with a separator", files: top + "# Note\n---\nresources:\n- gone.yaml", want: "k/kustomization.yaml:4: ...does not exist"},
+		{name: "field of the wrong type", files: overBase("namePrefix: [a]"), want: "k/kustomization.yaml:2: ...namePrefix..."},
 		{name: "unknown field", files: overBase("namePrefx: a"), want: `k/kustomization.yaml:2: ...unknown field "namePrefx"`},
 		{name: "broken resource in a base", files: "-- base/web.yaml --\nkind: A\nb: c: d", want: "base/web.yaml:2: ..."},
 		{name: "missing patch", files: overBase("patches:\n- path: gone.yaml"), want: "k/kustomization.yaml:3: ...gone.yaml..."},

@@ -65,8 +65,11 @@ func (l *Locator) open(path string) *parsed {
 func (l *Locator) Place(place output.Place) Spot {
 	file := l.open(place.Path).file()
 	if file != nil && place.Field != "" {
-		if document := file.At(place.Line); document != nil {
-			return inDocument(place.Path, file, document, place.Field)
+		// Line 1 may be a "---", or a comment before one.
+		for _, document := range []*manifest.Located{file.At(place.Line), file.At(0)} {
+			if document != nil && document.Value() != nil {
+				return inDocument(place.Path, file, document, place.Field)
+			}
 		}
 	}
 	return Spot{Path: place.Path, File: file, Match: manifest.Match{Position: manifest.Position{Line: place.Line}}, Indirect: true}

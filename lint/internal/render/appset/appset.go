@@ -72,7 +72,8 @@ func tooMany() error {
 func (g *generation) run(spec manifest.Map) error {
 	for i, entry := range manifest.Maps(spec, "generators") {
 		at, kinds := manifest.Index("/spec/generators", i), kindsOf(entry)
-		if len(kinds) == 0 { // Argo CD only logs this, and runs the others.
+		// Argo CD only logs this, and runs the others. A plain {} is meant, as a slot that an operator fills.
+		if len(kinds) == 0 && len(entry) > 0 {
 			g.result.Fail(output.Place{}, emptyGenerator(at))
 		}
 		for _, kind := range kinds {

@@ -23,8 +23,9 @@ var (
 	fileAttempt  = regexp.MustCompile(`accumulation err='(?:accumulating|merging) resources from '[^']*': (.*)': must build at directory`)
 	badTarget    = regexp.MustCompile(`(?s).*couldn't make target for path '([^']*)': (.*)`)
 	// notAFile is how Kustomize says that it first tried to read a directory as a file.
-	notAFile     = regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': [^\n]*?': `)
-	unknownField = regexp.MustCompile(`unknown field "([^"]*)"`)
+	notAFile      = regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': [^\n]*?': `)
+	mistypedField = regexp.MustCompile(`Go struct field \S*\.(\w+) of type`)
+	unknownField  = regexp.MustCompile(`unknown field "([^"]*)"`)
 	// payload starts the part of a message in which Kustomize prints a whole resource or patch.
 	payload = regexp.MustCompile(`(?s)(map\[|\{"|\[patch: |\n).*`)
 )
@@ -38,6 +39,8 @@ func (b *build) invalid(name string, data []byte, err error) error {
 	if _, syntax := manifest.Parse(data); syntax != nil {
 		problem.Line, err = manifest.LineOfError(syntax), syntax
 	} else if match := unknownField.FindStringSubmatch(err.Error()); match != nil {
+		problem.Line = lineWith(data, match[1]+":")
+	} else if match := mistypedField.FindStringSubmatch(err.Error()); match != nil {
 		problem.Line = lineWith(data, match[1]+":")
 	}
 	problem.Message = b.describe(name) + " cannot be read: " + strings.TrimPrefix(err.Error(), "invalid Kustomization: json: ")
