@@ -44,7 +44,7 @@ func CheckJQ(expression string) error { return diff.CheckExpression(expression) 
 // Select returns the fields of the object's manifest that an entry of jqPathExpressions picks. It runs under Argo CD's
 // time limit. The error's text may quote the object.
 func (o *Object) Select(expression string) ([]string, error) {
-	body := manifest.Map(o.Body)
+	body := o.Body
 	if o.object.Body.GroupKind() == manifest.Secret {
 		body = diff.WithoutStringData(body)
 	}
@@ -57,7 +57,7 @@ func (o *Object) IsIgnored(pointer string) bool {
 	if o.Application == nil {
 		return false
 	}
-	app, rest := o.Application.app, manifest.Map(o.Body)
+	app, rest := o.Application.app, o.Body
 	for _, entry := range diff.IgnoresFor(app, o.object) {
 		rest = diff.Apply(entry, rest, app.Installation.Settings.JQTimeout())
 	}

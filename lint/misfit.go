@@ -132,7 +132,7 @@ func (o *Object) AnnotationBytes() int {
 
 // asApplied returns the object with the namespace and the tracking mark that Argo CD gives it.
 func (o *Object) asApplied() manifest.Map {
-	body := manifest.Map(o.Body)
+	body := o.Body
 	if o.Application == nil || o.object.Body.GroupKind() == manifest.CRD {
 		return body
 	}

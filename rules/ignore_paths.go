@@ -32,13 +32,14 @@ func (e *ignoreEntry) checkPointers() {
 			continue
 		}
 		report := e.report(part, fmt.Sprintf("cannot match %s: %s", pointer, why), "correct or delete the pointer")
-		if slices.Contains(e.Pointers, corrected) {
+		switch {
+		case slices.Contains(e.Pointers, corrected):
 			report.Remedy = "delete it, as the entry has " + corrected + " too"
 			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + part, Action: lint.Delete}}, true
-		} else if strings.HasPrefix(corrected, "/") {
+		case strings.HasPrefix(corrected, "/"):
 			report.Remedy = "write " + corrected
 			report.Edits, report.Unsafe = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + part, Action: lint.Set, Value: corrected}}, true
-		} else if corrected != "" {
+		case corrected != "":
 			report.Remedy = "use a jq path in its place:\njqPathExpressions:\n  - " + singleQuoted(corrected)
 		}
 		if e.At.Object == nil || e.isTooWide(ignoredPath{part: part, pointer: corrected, filtered: corrected == ""}) {

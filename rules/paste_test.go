@@ -65,11 +65,12 @@ func pasteRemedy(t *testing.T, repository *fixture.Repository, f lint.Finding) b
 		addition = map[string]any{"spec": addition}
 	}
 	kind, name := "Application", target[3]+target[4]
-	if target[2] != "" {
+	switch {
+	case target[2] != "":
 		kind = "AppProject"
-	} else if len(f.Applications) != 1 {
+	case len(f.Applications) != 1:
 		return false
-	} else if name == "" {
+	case name == "":
 		name = f.Applications[0]
 	}
 	for path, content := range repository.Files {
@@ -123,7 +124,7 @@ func merge(document, addition map[string]any) {
 			}
 		case []any:
 			items, _ := document[key].([]any)
-			value = append(items, added...)
+			value = slices.Concat(items, added)
 		}
 		document[key] = value
 	}
