@@ -119,6 +119,8 @@ func (d document) secretFrom(isEnv bool) []int {
 		case textColumn >= 0:
 			from[i] = l.indent
 			continue
+		case mapColumn >= 0 && !d.holdsSecret && !isEnv && isLabel(strings.Trim(l.text[:l.afterKey()], ` -"':`)):
+			from[i] = d.opening(i)
 		case mapColumn >= 0 || isEnv:
 			from[i] = l.afterKey()
 		default:
@@ -238,7 +240,7 @@ func maskFrom(text string, from int) string {
 // MaskValue masks whatever follows a line's key.
 func MaskValue(text string) string { return maskFrom(text, newLine(text).afterKey()) }
 
-var onlyActions = regexp.MustCompile("^(\\{\\{[^\"`{}]*\\}\\}\\s*)+$")
+var onlyActions = regexp.MustCompile("^(\\{\\{[^\"`{}]*\\}\\}[\\s:]*)+$")
 
 func isHarmless(value string) bool {
 	return slices.Contains([]string{"", `""`, "''", "{", "}", "},", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value) || onlyActions.MatchString(value)

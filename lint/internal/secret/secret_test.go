@@ -29,6 +29,8 @@ var files = []struct{ name, text, want string }{
 	{"values.yaml", "- name: DB_PASS\n  value: hunter2\n- value: shown\n- value: hunter2\n  name: api.key\n- {value: hunter2, name: TOKEN}",
 		"- name: DB_PASS\n  value: ***\n- value: shown\n- value: ***\n  name: api.key\n- {value: ***"},
 	{"values.yaml", "a: postgres://app:hunter2@db\nb: https://hunter2@host\nc: ssh://git@host", "a: postgres://app:***\nb: https://***\nc: ssh://git@host"},
+	{"a.yaml", "- secret:\n    name: shown\n    a: hunter2", "- secret:\n    name: shown\n    a: ***"},
+	{"templates/a.yaml", "kind: Secret\ndata:\n  {{ $k }}: {{ $v }}\n  name: hunter2", "kind: Secret\ndata:\n  {{ $k }}: {{ $v }}\n  name: ***"},
 	{"app/db.env", "A=hunter2\nhunter2", "A=***\n***"},
 	{"templates/a.yaml", "kind: Secret\ndata:\n{{- if .Values.a }}\n  a: {{ .Values.a }}\n  b: {{ \"hunter2\" }}\n  c: {{ .x }}hunter2{{ .y }}",
 		"kind: Secret\ndata:\n{{- if .Values.a }}\n  a: {{ .Values.a }}\n  b: ***\n  c: ***"},
@@ -84,6 +86,14 @@ func TestRedact(t *testing.T) {
 		if got := values.Redact("shown hunter2 " + encoded + " `hunte...` [104 117 110 116]"); got != "shown *** *** *** ***" {
 			t.Errorf("%s: %s", name, got)
 		}
+	}
+}
+
+func TestASchemaHoldsNoSecret(t *testing.T) {
+	var values Values
+	values.AddFiles(File{"crd.yaml", []byte("secret:\n  properties:\n    a: {type: string}")})
+	if got := values.Redact("not a string"); got != "not a string" {
+		t.Error(got)
 	}
 }
 

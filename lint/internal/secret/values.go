@@ -16,6 +16,9 @@ import (
 // Shorter values would match all over a message.
 const minRedactedLength = 4
 
+// A schema has these below keys such as password, and messages about types need them.
+var typeNames = []string{"string", "object", "array", "boolean", "integer", "number"}
+
 // Values collects secret values in order to take them out of messages.
 type Values struct {
 	known []string
@@ -24,7 +27,7 @@ type Values struct {
 }
 
 func (v *Values) add(value string) {
-	if value = strings.Trim(value, " \t\r\n\"',"); len(value) < minRedactedLength || isHarmless(value) {
+	if value = strings.Trim(value, " \t\r\n\"',"); len(value) < minRedactedLength || isHarmless(value) || slices.Contains(typeNames, value) {
 		return
 	}
 	v.known = append(v.known, value, strings.Trim(strconv.Quote(value), `"`), base64.StdEncoding.EncodeToString([]byte(value)))
@@ -105,9 +108,6 @@ func (v *Values) addDocument(d document, isEnv bool) {
 		}
 		if match := login.FindStringSubmatch(text); match != nil {
 			v.add(match[1])
-		}
-		if isLabel(strings.Trim(text[:from], ` -"':`)) && !d.holdsSecret && !isEnv {
-			continue
 		}
 		value, _, _ := strings.Cut(text[from:], " #")
 		v.add(text[from:])
