@@ -244,7 +244,7 @@ func TestDiffShowsNoSecret(t *testing.T) {
 	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  a: hunter22\n---\n"
 	for name, c := range map[string]struct{ files, want string }{
 		"less context": {"-- app/w.yaml --\n" + widget + zeroBlock + "  a: 1\n  password: hunter22\n", "@@ -5,4 +5,2 @@\n   size: 1\n-  block:\n-    flag: false\n   a: 1\n"},
-		"a Secret":     {"-- app/w.yaml --\n" + secret + "spec: {block: {flag: false}}\n" + widget[:strings.Index(widget, "spec")], "+spec: {}\n"},
+		"a Secret":     {"-- app/w.yaml --\n" + secret + "spec: {block: {flag: false}}\n" + strings.TrimSuffix(widget, "spec:\n  size: 1\n"), "+spec: {}\n"},
 		"a variable":   {"-- app/w.yaml --\n" + widget + "  env:\n  - name: DB_PASSWORD\n    value: hunter22\n" + zeroBlock, "value: ***\n"},
 		"a chart's value": {
 			"-- app/Chart.yaml --\n{apiVersion: v2, name: c, version: 1.0.0}\n-- app/values.yaml --\nblock:\n  flag: false\nword: hunter22\n-- app/templates/w.yaml --\n" +

@@ -242,7 +242,7 @@ func TestFailureAtRunTime(t *testing.T) {
 	for code, want := range map[string]string{
 		"report contains to_number(input.application.name)":                        "p/mine.rego:7: the policy failed for Application web: to_number",
 		"x := input.application.name\nx := 2\nreport contains x":                   "p/mine.rego:8: the policy failed for Application web: rule data.p.mine.x produced conflicting",
-		"report contains synclint.closest(input.application.manifest.body, [])":          "p/mine.rego:7: the policy failed for Application web: synclint.closest",
+		"report contains synclint.closest(input.application.manifest.body, [])":    "p/mine.rego:7: the policy failed for Application web: synclint.closest",
 		`report contains "text"`:                                                   "rule mine gave a bad result for Application web: it is a string",
 		`report contains {"object": 2, "message": "m"}`:                            "must be the id",
 		`report contains {"object": input.application.objects[0], "message": "m"}`: "must be the id",
@@ -315,7 +315,7 @@ template: {metadata: {name: "{{path.basename}}"}, spec: {project: default, sourc
 		if cold == string(before) {
 			t.Errorf("the change to %s shows nothing", change[0])
 		}
-		if texts(cache) != cold || texts(cache) != cold {
+		if filling, warm := texts(cache), texts(cache); filling != cold || warm != cold {
 			t.Errorf("after the change to %s a warm run differs from a cold one", change[0])
 		}
 	}

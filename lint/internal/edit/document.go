@@ -173,10 +173,10 @@ func (d *document) propertiesEnd(node *yaml.Node) int {
 
 func (d *document) end(node *yaml.Node) int {
 	start := d.contentStart(node)
-	switch {
-	case node.Kind == yaml.AliasNode:
+	switch node.Kind {
+	case yaml.AliasNode:
 		return min(start+1+len(node.Value), len(d.text))
-	case node.Kind == yaml.ScalarNode:
+	case yaml.ScalarNode:
 		return d.scalarEnd(node, start)
 	}
 	end := start + 1

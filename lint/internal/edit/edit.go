@@ -129,7 +129,8 @@ func (d *document) set(keys []string, value any) (string, bool) {
 		return d.put(keys, value)
 	}
 	var surplus [][]string
-	steps, ok := d, true
+	var ok bool
+	steps := d
 	for _, pointer := range manifest.Differences(old, value) {
 		below := manifest.Keys(pointer)
 		if wanted, isWanted := lookup(value, below); !isWanted {
