@@ -130,7 +130,7 @@ func (s *valueSearch) visit(value, parent any, keys []string) {
 func (s *valueSearch) score(keys []string, parent any) (score int) {
 	isIndex := func(key string) bool { return key != "" && strings.Trim(key, "0123456789") == "" }
 	for i := 1; i <= min(len(keys), len(s.keys)); i++ {
-		if written, rendered := keys[len(keys)-i], s.keys[len(s.keys)-i]; written != rendered && !(isIndex(written) && isIndex(rendered)) {
+		if written, rendered := keys[len(keys)-i], s.keys[len(s.keys)-i]; written != rendered && (!isIndex(written) || !isIndex(rendered)) {
 			break
 		} else if !isIndex(written) {
 			score++

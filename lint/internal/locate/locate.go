@@ -178,11 +178,9 @@ func (l *Locator) inTemplatePatch(set, object *fleet.Object, pointer string) Spo
 	if spot.File == nil || spot.Missing > 0 || spot.Line >= len(spot.File.Lines) {
 		return spot
 	}
-	for _, document := range manifest.Outline(spot.File.Lines[spot.Line:]) {
-		if found, left := document.Follow(manifest.Map(object.Body), manifest.Keys(pointer)); found != document && left <= missing(object.Body, pointer)+1 {
-			spot.Position = manifest.Position{Line: spot.Line + found.Line, Column: found.Column}
-		}
-		break
+	patch := manifest.Outline(spot.File.Lines[spot.Line:])[0]
+	if found, left := patch.Follow(manifest.Map(object.Body), manifest.Keys(pointer)); found != patch && left <= missing(object.Body, pointer)+1 {
+		spot.Position = manifest.Position{Line: spot.Line + found.Line, Column: found.Column}
 	}
 	return spot
 }

@@ -93,7 +93,7 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 		origin.Line = document.Line
 		found, err := output.Read(document, origin)
 		if err != nil && len(objects) == 0 && !looksLikeManifest(text) {
-			return nil, nil //nolint:nilerr // Argo CD takes it for a values file or the like, and passes over it.
+			return nil, nil // Argo CD takes it for a values file or the like, and passes over it.
 		}
 		if failure == nil {
 			failure = err

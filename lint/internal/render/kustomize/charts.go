@@ -18,7 +18,7 @@ import (
 
 // inflateCharts renders helmCharts with the embedded Helm, and lists the objects as resources.
 func (k *kustomization) inflateCharts() error {
-	legacy, globals := types.SplitHelmParameters(k.HelmChartInflationGenerator) //nolint:staticcheck // Deprecated, but in use.
+	legacy, globals := types.SplitHelmParameters(k.HelmChartInflationGenerator)
 	if k.HelmGlobals != nil {
 		globals = *k.HelmGlobals
 	}
@@ -38,7 +38,7 @@ func (k *kustomization) inflateCharts() error {
 			return &output.Problem{Place: place, Message: err.Error(), Remedy: "correct the helmCharts entry"}
 		}
 	}
-	k.HelmCharts, k.HelmGlobals, k.HelmChartInflationGenerator = nil, nil, nil //nolint:staticcheck // As above.
+	k.HelmCharts, k.HelmGlobals, k.HelmChartInflationGenerator = nil, nil, nil
 	return nil
 }
 
@@ -62,7 +62,7 @@ func (k *kustomization) inflate(chart types.HelmChart, home string, place output
 	release, namespace := cmp.Or(chart.ReleaseName, chart.NameTemplate, "release-name"), cmp.Or(chart.Namespace, k.namespace())
 	if notFound != nil {
 		if missing, ok := helm.Describe(source.Chart(chart.Repo, chart.Name, chart.Version)); ok {
-			missing.Missing, missing.SkipCRDs, missing.Values = true, !chart.IncludeCRDs, helm.Plain(values)
+			missing.Missing, missing.SkipCRDs, missing.Values, missing.Entry = true, !chart.IncludeCRDs, helm.Plain(values), &place
 			if missing.Release, missing.Namespace = release, namespace; !b.leavesChartNamespaces() {
 				missing.Namespace = cmp.Or(k.namespace(), namespace)
 			}

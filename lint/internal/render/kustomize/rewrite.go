@@ -102,7 +102,7 @@ func (k *kustomization) rewrite() (err error) {
 	if err := k.inflateCharts(); err != nil {
 		return err
 	}
-	if b.tolerance > exact {
+	if b.tolerance >= optionalPatches {
 		k.loosen()
 	}
 	if k.CheckEmpty() != nil { // All that it listed is missing.

@@ -148,6 +148,8 @@ type Chart struct {
 	Prefix string
 	// Release and Namespace are set for a missing chart of a kustomization, and Alias for a dependency that has one.
 	Release, Namespace, Alias string
+	// Entry is the entry of helmCharts that asks for a missing chart.
+	Entry *Place
 }
 
 // Need is a kustomize build option and the place that needs it.
