@@ -89,7 +89,7 @@ func Build(request Request, result *output.Result) error {
 	}
 	global.Lock()
 	defer global.Unlock()
-	b := &build{Request: request}
+	b := &build{Request: request, tolerance: exact}
 	resources, err := b.run()
 	var outside output.Place
 	for err != nil {
