@@ -43,7 +43,7 @@ func TestNothingOutsideTheRepositoryIsRead(t *testing.T) {
 		"sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n", "sub/templates/a.yaml": configMap + "data: {a: " + marker + "}\n",
 	}).Dir
 	helm := func(block string) fileSet {
-		return fileSet{"app/Chart.yaml": chartYAML, "app/templates/a.yaml": showValues, "subject.yaml": applicationWith("subject", "helm: "+block)}
+		return fileSet{"app/Chart.yaml": chartYAML, "app/templates/a.yaml": showValues, "subject.yaml": subjectWith("helm: "+block)}
 	}
 	kustomize := func(text string) fileSet { return fileSet{"app/kustomization.yaml": text} }
 	jsonnet := func(code string) string {
@@ -67,7 +67,7 @@ func TestNothingOutsideTheRepositoryIsRead(t *testing.T) {
 		"chart home":        kustomize("helmGlobals: {chartHome: OUT}\nhelmCharts: [{name: sub}]"),
 		"import":            {"app/a.jsonnet": jsonnet(`import "OUT/a.libsonnet"`)},
 		"importstr":         {"app/a.jsonnet": jsonnet(`importstr "OUT/a.yaml"`)},
-		"Jsonnet library":   {"app/a.jsonnet": jsonnet(`import "a.libsonnet"`), "subject.yaml": applicationWith("subject", "directory: {jsonnet: {libs: [app/OUT]}}")},
+		"Jsonnet library":   {"app/a.jsonnet": jsonnet(`import "a.libsonnet"`), "subject.yaml": subjectWith("directory: {jsonnet: {libs: [app/OUT]}}")},
 		"Jinja include":     {"app/a.yaml": configMap, "app/root.yaml.j2": fixture.Application("other", "app") + `{% include "OUT/a.yaml" %}`},
 	}
 	for name, files := range cases {
@@ -156,7 +156,7 @@ func TestGitFolderIsNotRead(t *testing.T) {
 				".synclint.yaml": fmt.Sprintf("version: 1\nsources: [{url: %q, folder: %q}]", other, c.folder),
 				"app/Chart.yaml": chartYAML, "app/templates/a.yaml": "{{ fail .Values.a }}",
 				"subject.yaml": strings.NewReplacer("source: {", "sources: [{repoURL: '"+other+"', ref: other}, {", "]}}\n", "]}}]\n").
-					Replace(applicationWith("subject", "helm: {fileParameters: [{name: a, path: "+c.path+"}]}")),
+					Replace(subjectWith("helm: {fileParameters: [{name: a, path: "+c.path+"}]}")),
 			})
 			symlink(t, repository, "link", ".git")
 			if text := asJSON(runWitnessed(t, repository.Config(t))); strings.Contains(text, marker) || !strings.Contains(text, "does not exist") && !strings.Contains(text, "part of .git") {
@@ -209,17 +209,17 @@ func TestCheckRunsNoProgramAndOpensNoConnection(t *testing.T) {
 	}
 	const thing, builtin = "apiVersion: example.com/v1\nkind: Thing\nmetadata:\n  name: a\n", "apiVersion: builtin\nmetadata: {name: a}\n"
 	source := func(text string) fileSet {
-		return fileSet{"subject.yaml": strings.Replace(applicationWith("subject", text), fixture.URL, "http://HOST/other.git", 1)}
+		return fileSet{"subject.yaml": strings.Replace(subjectWith(text), fixture.URL, "http://HOST/other.git", 1)}
 	}
 	cases := map[string]fileSet{
 		"repository":      source("directory: {}"),
 		"chart":           source("chart: a"),
-		"values URL":      {"app/Chart.yaml": chartYAML, "subject.yaml": applicationWith("subject", "helm: {valueFiles: ['http://HOST/values.yaml']}")},
+		"values URL":      {"app/Chart.yaml": chartYAML, "subject.yaml": subjectWith("helm: {valueFiles: ['http://HOST/values.yaml']}")},
 		"dependency":      {"app/Chart.yaml": chartYAML + "dependencies: [{name: a, version: 1.0.0, repository: 'http://HOST'}, {name: b, version: 1.0.0, repository: 'oci://HOST'}]"},
 		"schema $ref":     {"app/Chart.yaml": chartYAML, "app/values.schema.json": `{"$ref": "http://HOST/a.json"}`},
 		"$schema":         {"app/Chart.yaml": chartYAML, "app/values.schema.json": `{"$schema": "http://HOST/a.json"}`},
-		"post-renderer":   {"app/Chart.yaml": chartYAML, "subject.yaml": applicationWith("subject", "helm: {postRenderer: PROGRAM}")},
-		"Argo CD plugin":  {"app/a.yaml": configMap, "subject.yaml": applicationWith("subject", "plugin: {name: plugin}")},
+		"post-renderer":   {"app/Chart.yaml": chartYAML, "subject.yaml": subjectWith("helm: {postRenderer: PROGRAM}")},
+		"Argo CD plugin":  {"app/a.yaml": configMap, "subject.yaml": subjectWith("plugin: {name: plugin}")},
 		"pull requests":   {"subject.yaml": applicationSet("pullRequest: {gitea: {api: 'http://HOST', owner: a, repo: b}}")},
 		"git generator":   {"subject.yaml": applicationSet("git: {repoURL: 'http://HOST/a.git', revision: main, directories: [{path: '*'}]}")},
 		"remote bases":    kustomize("components: ['http://HOST/a/b.git//c?ref=d', 'ssh://git@HOST/a/b', 'git::http://HOST/a/b']"),
@@ -261,7 +261,7 @@ func TestTemplatesSeeNeitherDNSNorTheEnvironment(t *testing.T) {
 		set := strings.NewReplacer("spec:\n  gen", "spec:\n  goTemplate: true\n  gen", "{{a}}-{{b}}", action).Replace(applicationSet("list: {elements: [{a: b}]}"))
 		config := besideWitness(t, fileSet{
 			"set.yaml": set, "app/Chart.yaml": chartYAML, "app/templates/a.yaml": configMap + "data: {a: '" + action + "', b: '{{ .Values.b }}'}",
-			"subject.yaml": applicationWith("subject", "helm: {parameters: [{name: b, value: $PLANTED}]}"),
+			"subject.yaml": subjectWith("helm: {parameters: [{name: b, value: $PLANTED}]}"),
 		}).Config(t)
 		shown := allThatIsShown(t, config, runWitnessed(t, config))
 		if strings.Contains(shown, "from-outside") || strings.Contains(shown, "127.0.0.1") || strings.Contains(shown, "::1") {

@@ -42,9 +42,9 @@ const (
 	misspelt = configMap + "imutable: true\n"
 )
 
-// applicationWith returns an Application for the folder app, with more keys in its source.
-func applicationWith(name, source string) string {
-	return fixture.Application(name, "app, "+source)
+// subjectWith returns the Application subject, with more keys in its source.
+func subjectWith(source string) string {
+	return fixture.Application("subject", "app, "+source)
 }
 
 // besideWitness makes a repository in which the Application subject renders the folder app, and witness has a fault.

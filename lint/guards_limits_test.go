@@ -43,8 +43,8 @@ func placesOfYAML(text string) map[string]fileSet {
 		"resource":         {"app/kustomization.yaml": "resources: [a.yaml]\n", "app/a.yaml": configMap + text},
 		"template":         {"app/Chart.yaml": chartYAML, "app/templates/a.yaml": configMap + text},
 		"chart values":     {"app/Chart.yaml": chartYAML, "app/values.yaml": text},
-		"values file":      {"app/Chart.yaml": chartYAML, "app/more.yaml": text, "subject.yaml": applicationWith("subject", "helm: {valueFiles: [more.yaml]}")},
-		"inline values":    {"app/Chart.yaml": chartYAML, "subject.yaml": applicationWith("subject", fmt.Sprintf("helm: {values: %q}", text))},
+		"values file":      {"app/Chart.yaml": chartYAML, "app/more.yaml": text, "subject.yaml": subjectWith("helm: {valueFiles: [more.yaml]}")},
+		"inline values":    {"app/Chart.yaml": chartYAML, "subject.yaml": subjectWith(fmt.Sprintf("helm: {values: %q}", text))},
 		"CRD of a chart":   {"app/Chart.yaml": chartYAML, "app/crds/a.yaml": configMap + text},
 		"generator's file": {"app/a.yaml": text, "subject.yaml": applicationSet("git: {repoURL: " + fixture.URL + ", revision: main, files: [{path: app/a.yaml}]}")},
 	}

@@ -43,7 +43,7 @@ func TestNoSecretIsShownOrStored(t *testing.T) {
 	}
 	inline := func(block, second string) fileSet {
 		files := chart("db: {dsn: none}", second)
-		files["subject.yaml"] = applicationWith("subject", "helm: "+block)
+		files["subject.yaml"] = subjectWith("helm: "+block)
 		return files
 	}
 	ignoring := func(entry string) fileSet {
@@ -107,7 +107,7 @@ func TestNoSecretIsShownOrStored(t *testing.T) {
 				written[format] = text.Bytes()
 			}
 			// Libraries shorten what they quote, and print bytes as numbers.
-			for _, form := range []string{planted[:7], encoded[:8], strings.Trim(fmt.Sprint([]byte(planted[:7])), "[]")} {
+			for _, form := range []string{planted[:7], encoded[:8], strings.Trim(fmt.Sprintf("%d", []byte(planted[:7])), "[]")} {
 				for place, text := range written {
 					if at := bytes.Index(text, []byte(form)); at >= 0 {
 						t.Fatalf("%s has the value: %q", place, text[max(0, at-200):min(len(text), at+50)])

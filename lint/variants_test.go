@@ -82,7 +82,7 @@ func savedForms() map[string]savedFile {
 		"JSON":                  {name: "app/child.json", text: childAsJSON},
 		"JSON in UTF-16":        {"app/child.json", withCRLF(childAsJSON), manifest.UTF16LE},
 		"flow style":            yaml(childHead + "    directory: { ‸recurse: false }\n"),
-		"non-ASCII text":        yaml("# naïve\n" + childHead[:strings.Index(childHead, "  source:")] + "  source: {repoURL: '" + fixture.URL + "', name: é😀日本, path: child, directory: {‸recurse: false}}\n"),
+		"non-ASCII text":        yaml("# naïve\n" + strings.Split(childHead, "  source:")[0] + "  source: {repoURL: '" + fixture.URL + "', name: é😀日本, path: child, directory: {‸recurse: false}}\n"),
 		"YAML 1.1 boolean":      yaml(childHead + "    directory:\n      ‸recurse: No\n"),
 		"repeated key":          yaml(childHead + "    directory:\n      recurse: true\n      ‸recurse: false\n"),
 		"merge key":             yaml(childHead + "    directory:\n      <<: &usual\n        ‸recurse: false\n"),

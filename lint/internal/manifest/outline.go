@@ -48,7 +48,7 @@ func Outline(lines []string) []*Sketch {
 		logic := leadingLogic.FindString(content)
 		for content = content[len(logic):]; content != ""; {
 			node := &Sketch{Position: Position{i + 1, utf8.RuneCountInString(line[:len(line)-len(content)]) + 1}, indent: 2 * indent}
-			rest, isItem := strings.CutPrefix(content+" ", "- ")
+			rest, isItem := "", strings.HasPrefix(content+" ", "- ")
 			match := sketchKey.FindStringSubmatch(content)
 			switch {
 			case isItem:
@@ -57,7 +57,7 @@ func Outline(lines []string) []*Sketch {
 				node.Key, node.Value, node.indent = "-", strings.TrimSpace(rest), node.indent+1
 				indent += len(content) - len(rest)
 			case match != nil:
-				node.Key, node.Value, rest = strings.Trim(match[1], `"'`), strings.TrimSpace(match[2]), ""
+				node.Key, node.Value = strings.Trim(match[1], `"'`), strings.TrimSpace(match[2])
 			default:
 				node.Value = content
 				for _, holder := range open {

@@ -30,7 +30,7 @@ func TestDifferences(t *testing.T) {
 
 func TestCodecRefusesWhatIsNotWhole(t *testing.T) {
 	data, _ := Object(sample()).MarshalBinary()
-	for length := range len(data) {
+	for length := range data {
 		if new(Object).UnmarshalBinary(data[:length]) == nil {
 			t.Errorf("%d of %d bytes decode", length, len(data))
 		}
