@@ -43,7 +43,7 @@ func TestNothingOutsideTheRepositoryIsRead(t *testing.T) {
 		"sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n", "sub/templates/a.yaml": configMap + "data: {a: " + marker + "}\n",
 	}).Dir
 	helm := func(block string) fileSet {
-		return fileSet{"app/Chart.yaml": chartYAML, "app/templates/a.yaml": showValues, "subject.yaml": subjectWith("helm: "+block)}
+		return fileSet{"app/Chart.yaml": chartYAML, "app/templates/a.yaml": showValues, "subject.yaml": subjectWith("helm: " + block)}
 	}
 	kustomize := func(text string) fileSet { return fileSet{"app/kustomization.yaml": text} }
 	jsonnet := func(code string) string {
@@ -156,7 +156,7 @@ func TestGitFolderIsNotRead(t *testing.T) {
 				".synclint.yaml": fmt.Sprintf("version: 1\nsources: [{url: %q, folder: %q}]", other, c.folder),
 				"app/Chart.yaml": chartYAML, "app/templates/a.yaml": "{{ fail .Values.a }}",
 				"subject.yaml": strings.NewReplacer("source: {", "sources: [{repoURL: '"+other+"', ref: other}, {", "]}}\n", "]}}]\n").
-					Replace(subjectWith("helm: {fileParameters: [{name: a, path: "+c.path+"}]}")),
+					Replace(subjectWith("helm: {fileParameters: [{name: a, path: " + c.path + "}]}")),
 			})
 			symlink(t, repository, "link", ".git")
 			if text := asJSON(runWitnessed(t, repository.Config(t))); strings.Contains(text, marker) || !strings.Contains(text, "does not exist") && !strings.Contains(text, "part of .git") {

@@ -43,7 +43,7 @@ func TestNoSecretIsShownOrStored(t *testing.T) {
 	}
 	inline := func(block, second string) fileSet {
 		files := chart("db: {dsn: none}", second)
-		files["subject.yaml"] = subjectWith("helm: "+block)
+		files["subject.yaml"] = subjectWith("helm: " + block)
 		return files
 	}
 	ignoring := func(entry string) fileSet {

@@ -169,7 +169,8 @@ func TestChartsThatAWorkerKeepsDoNotCountAgainstLaterRenders(t *testing.T) {
 
 func TestJQCannotTakeThisProcessesMemory(t *testing.T) {
 	sandboxJQ(workerThat(t, "serve"))
-	program, err := jq.Compile(`"x" * .n | length`)
+	// The comment makes it a new program, as one that has been stopped stays so.
+	program, err := jq.Compile(fmt.Sprintf(`"x" * .n | length # %q`, t.TempDir()))
 	must(t, err)
 	if outputs, err := program.Run(time.Minute, manifest.Map{"n": 3}); err != nil || !manifest.Equal(outputs, []any{3}) {
 		t.Errorf("got %v, %v", outputs, err)
