@@ -25,8 +25,9 @@ type File struct {
 // Located is a document whose fields have positions.
 type Located struct {
 	Document
-	file *File
-	root func() *yaml.Node
+	file    *File
+	root    func() *yaml.Node
+	indexes sync.Map // *yaml.Node to map[string]Entry
 	// Value is the document's value, or nil if it does not parse.
 	Value func() any
 }
@@ -164,7 +165,8 @@ func entriesBackward(all []Entry, node *yaml.Node, merged bool, seen map[*yaml.N
 
 // keyText returns a key as Parse gives it, under which a plain "on" is "true".
 func keyText(key *yaml.Node) string {
-	if key.Style == 0 && len(key.Value) <= 5 {
+	isWord := key.Tag == "!!str" && (len(key.Value) > len("off") || !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(key.Value)))
+	if key.Style == 0 && !isWord {
 		if value, err := Parse([]byte(key.Value)); err == nil && value != nil {
 			return Text(value)
 		}
@@ -192,7 +194,7 @@ func (d *Located) Find(pointer string) Match {
 			offset.Column = d.file.indent(offset.Line+inner.Line) - indentOfLine(node.Value, inner.Line)
 			node, match.Embedded = inner, true
 		}
-		at, below, merged := step(node, key)
+		at, below, merged := d.step(node, key)
 		if at == nil {
 			break
 		}
@@ -203,22 +205,30 @@ func (d *Located) Find(pointer string) Match {
 	return match
 }
 
-func step(node *yaml.Node, key string) (at, below *yaml.Node, merged bool) {
+func (d *Located) step(node *yaml.Node, key string) (at, below *yaml.Node, merged bool) {
 	if i, err := strconv.Atoi(key); node.Kind == yaml.SequenceNode && err == nil && i >= 0 && i < len(node.Content) {
 		return node.Content[i], node.Content[i], false
 	}
-	all := Entries(node)
-	for _, matches := range []func(*yaml.Node) bool{
-		func(candidate *yaml.Node) bool { return candidate.Value == key },
-		func(candidate *yaml.Node) bool { return keyText(candidate) == key },
-	} {
-		for i := len(all) - 1; i >= 0; i-- {
-			if matches(all[i].Key) {
-				return all[i].Key, all[i].Value, all[i].Merged
-			}
-		}
+	entry := d.index(node)[key]
+	return entry.Key, entry.Value, entry.Merged
+}
+
+// index returns a mapping's entries by key, so that many findings in one large map do not each search it.
+func (d *Located) index(node *yaml.Node) map[string]Entry {
+	if known, ok := d.indexes.Load(node); ok {
+		return known.(map[string]Entry)
 	}
-	return nil, nil, false
+	all := Entries(node)
+	byKey := make(map[string]Entry, len(all))
+	for _, entry := range all {
+		byKey[keyText(entry.Key)] = entry
+	}
+	// Kustomize leaves a key such as on as it is written.
+	for _, entry := range all {
+		byKey[entry.Key.Value] = entry
+	}
+	d.indexes.Store(node, byKey)
+	return byKey
 }
 
 func (f *File) indent(line int) int {

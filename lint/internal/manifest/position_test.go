@@ -79,7 +79,7 @@ func TestMergesOfMergesAreListedOnce(t *testing.T) {
 	}
 	root := parseNodes([]byte(text + "loop: &loop {y: 1, <<: *loop}\n"))
 	for _, key := range []string{"k30", "loop"} {
-		if _, node, _ := step(root, key); len(Entries(node)) != 1 {
+		if _, node, _ := new(Located).step(root, key); len(Entries(node)) != 1 {
 			t.Errorf("%s has %d entries", key, len(Entries(node)))
 		}
 	}

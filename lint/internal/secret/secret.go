@@ -18,6 +18,7 @@ const sensitiveWord = `(passw(or)?d(.?hash)?|passphrase|\bpass|[_.-]pass|secrets
 
 var (
 	secretKind   = regexp.MustCompile(`(^|[\s{,])["']?(kind["']?\s*:\s*["']?Secret["']?\s*($|[,}#])|secretGenerator["']?\s*:)`)
+	topKey       = regexp.MustCompile(`^\w+:`)
 	dataKey      = regexp.MustCompile(`(^|[\s{,])["']?(data|literals)["']?\s*:`)
 	publicKey    = regexp.MustCompile(`^["']?(apiVersion|kind|metadata|type|immutable)["']?\s*:`)
 	sensitiveKey = regexp.MustCompile(`(?i)` + sensitiveWord + `["']?\s*[:=]`)
@@ -81,10 +82,13 @@ type document struct {
 	holdsSecret, isSecret bool
 }
 
-func newDocument(lines []string) document {
+// newDocument keeps only the lines from first up to end.
+func newDocument(lines []string, first, end int) document {
 	var d document
-	for _, text := range lines {
+	for _, text := range lines[first:min(end, len(lines))] {
 		d.lines = append(d.lines, newLine(text))
+	}
+	for _, text := range lines {
 		if strings.Contains(text, "ecret") && secretKind.MatchString(text) {
 			d.holdsSecret, d.isSecret = true, d.isSecret || strings.HasPrefix(text, "kind")
 		}
@@ -203,9 +207,14 @@ func MaskLine(name string, lines []string, number int) string {
 	for end < len(lines) && !isSeparator(lines[end]) {
 		end++
 	}
-	d := newDocument(lines[start:end])
-	d.lines = d.lines[:min(len(d.lines), number-start+reach)]
-	masked := maskFrom(lines[number-1], d.secretFrom(isEnvFile(name))[number-1-start])
+	// A key at the top begins afresh, unless it stands in brackets that opened shortly before.
+	const lookBack = 100
+	first := max(start, number-lookBack)
+	for first > start && !topKey.MatchString(lines[first]) {
+		first--
+	}
+	d := newDocument(lines[start:end], first-start, number-start+reach)
+	masked := maskFrom(lines[number-1], d.secretFrom(isEnvFile(name))[number-1-first])
 	if isBrokenValues(name, lines[start:end]) {
 		return MaskValue(masked)
 	}

@@ -53,6 +53,14 @@ func TestMaskLine(t *testing.T) {
 	}
 }
 
+func TestLongSecretIsMaskedToItsEnd(t *testing.T) {
+	for _, text := range []string{"data:\n" + strings.Repeat("  a: hunter2\n", 300) + "kind: Secret", "a: b\nprivateKey: |\n" + strings.Repeat("  hunter2\n", 300)} {
+		if got := maskAll("a.txt", text); strings.Count(got, Mask) != 300 {
+			t.Errorf("%d of 300 lines are masked", strings.Count(got, Mask))
+		}
+	}
+}
+
 func TestValuesThatDoNotParseAreAllMasked(t *testing.T) {
 	if got := maskAll("values.yaml", "dsn: hunter2: x"); got != "dsn: ***" {
 		t.Error(got)

@@ -84,7 +84,7 @@ func (v *Values) AddFiles(files ...File) {
 		lines := manifest.Lines(file.Text)
 		for start, end := 0, 1; start < len(lines); end++ {
 			if end == len(lines) || isSeparator(lines[end]) {
-				v.addDocument(newDocument(lines[start:end]), isEnvFile(file.Name) || generatorInputs[file.Name])
+				v.addDocument(newDocument(lines[start:end], 0, end-start), isEnvFile(file.Name) || generatorInputs[file.Name])
 				start = end
 			}
 		}
