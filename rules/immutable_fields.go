@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/synclint/synclint/internal/quantity"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -88,9 +89,9 @@ var immutableFields = map[[2]string][]immutableField{
 const claimSize = "/spec/resources/requests/storage"
 
 func shrinks(old, object *lint.Object) bool {
-	before, errBefore := resource.ParseQuantity(old.Text(claimSize))
-	after, errAfter := resource.ParseQuantity(object.Text(claimSize))
-	return errBefore == nil && errAfter == nil && after.Cmp(before) < 0
+	before, hadSize := quantity.Parse(old.Text(claimSize))
+	after, hasSize := quantity.Parse(object.Text(claimSize))
+	return hadSize && hasSize && after.Cmp(before) < 0
 }
 
 // changes returns the pointers, at or below the field, at which an update would change the stored object.
@@ -168,8 +169,8 @@ func withoutDefaults(parent, key string, value any) any {
 		return nil
 	}
 	if parent == "limits" || parent == "requests" || key == "sizeLimit" || key == "divisor" {
-		if quantity, err := resource.ParseQuantity(fmt.Sprint(value)); err == nil {
-			digits, exponent := resource.NewDecimalQuantity(*quantity.AsDec(), resource.DecimalSI).CanonicalizeBytes(nil)
+		if parsed, isQuantity := quantity.Parse(value); isQuantity {
+			digits, exponent := resource.NewDecimalQuantity(*parsed.AsDec(), resource.DecimalSI).CanonicalizeBytes(nil)
 			value = string(digits) + string(exponent)
 		}
 	}

@@ -65,6 +65,12 @@ All.
 			byChart[key] = append(byChart[key], d)
 		}
 		for _, all := range byChart {
+			if isRendered := all[0].Source == ""; isRendered && len(all) <= maxUnstableApart {
+				for _, d := range all {
+					pass.Report(unstable(d))
+				}
+				continue
+			}
 			// The others tend to follow from a Secret, as its checksums do.
 			first := max(0, slices.IndexFunc(all, func(d lint.Drift) bool { return d.Object.Kind == "Secret" }))
 			pass.Report(unstable(all[first], slices.Concat(all[:first], all[first+1:])...))
@@ -72,6 +78,9 @@ All.
 		return nil
 	},
 }
+
+// maxUnstableApart is how many objects of a vendor's chart that is at hand are reported one by one.
+const maxUnstableApart = 3
 
 // unstable describes one object, and others of its Application. Its remedy covers them all.
 func unstable(d lint.Drift, others ...lint.Drift) lint.Report {

@@ -122,6 +122,12 @@ func deadlockReport(application *lint.Application, group []lint.Deadlock, moved 
 		moveInto(&report, []*lint.Object{d.Object}, d.Later)
 	case firstPhase(d.Object) == "PreSync" && slices.ContainsFunc(later, func(o *lint.Object) bool { return firstPhase(o) != "PreSync" }):
 		moveInto(&report, []*lint.Object{d.Object}, slices.MaxFunc(later, compareSteps))
+		// Only their author knows what the order of the hooks must become.
+		if slices.ContainsFunc(application.Objects, func(o *lint.Object) bool {
+			return o.IsApplied() && firstPhase(o) == "PreSync" && o.Kind == d.Object.Kind && o.Wave != d.Object.Wave
+		}) {
+			report.Edits, report.Remedy = nil, report.Remedy+"\n# and keep the order of the other PreSync hooks, by moving them too"
+		}
 	default:
 		moveInto(&report, later, d.Object)
 		for _, object := range later {

@@ -33,7 +33,7 @@ func (c *Clusters) Presume(app *fleet.App) []Presumed {
 				continue
 			}
 			add := func(body manifest.Object, presumed Presumed) {
-				object := &fleet.Object{Object: output.Object{Body: body, Unstable: randomFields(body)}, Owner: app, Render: rendered, Timing: argocd.TimingOf(body)}
+				object := &fleet.Object{Object: output.Object{Body: body, Origin: output.Origin{Entry: chart.Entry}, Unstable: randomFields(body)}, Owner: app, Render: rendered, Timing: argocd.TimingOf(body)}
 				c.fleet.Place(object, app.Destination().Namespace)
 				presumed.Object, presumed.Chart = object, chart
 				all = append(all, presumed)

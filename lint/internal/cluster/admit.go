@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
+	"github.com/synclint/synclint/internal/quantity"
 	"github.com/synclint/synclint/lint/internal/cluster/builtin"
 	"github.com/synclint/synclint/lint/internal/cluster/mutator"
 	"github.com/synclint/synclint/lint/internal/cluster/schema"
@@ -27,7 +26,16 @@ type admission struct {
 	keys    []string
 	changes []Change
 	faults  []Fault
+	// defaults counts those that were added.
+	defaults int
 }
+
+const (
+	// maxDefaults ends defaults that hold more defaults, and so double at each level.
+	maxDefaults = 100_000
+	// maxReported bounds the faults and the lost fields of one object. Each is a finding, and explaining them is quadratic.
+	maxReported = 200
+)
 
 func admit(object manifest.Map, shape *schema.Schema, typed bool) (manifest.Map, *admission) {
 	a := &admission{typed: typed, keys: make([]string, 0, 16)}
@@ -37,6 +45,12 @@ func admit(object manifest.Map, shape *schema.Schema, typed bool) (manifest.Map,
 	stored, _ := a.object(object, shape)
 	slices.SortFunc(a.changes, func(x, y Change) int { return strings.Compare(x.Field, y.Field) })
 	slices.SortFunc(a.faults, func(x, y Fault) int { return strings.Compare(x.Field, y.Field) })
+	var counts [Unstable + 1]int
+	a.changes = slices.DeleteFunc(a.changes, func(c Change) bool {
+		counts[c.Kind]++
+		return (c.Kind == Dropped || c.Kind == Pruned) && counts[c.Kind] > maxReported
+	})
+	a.faults = a.faults[:min(len(a.faults), maxReported)]
 	return stored, a
 }
 
@@ -75,8 +89,8 @@ func (a *admission) value(value any, shape *schema.Schema) (any, bool) {
 		return a.list(value, shape)
 	}
 	if shape.Type == schema.Quantity {
-		quantity, _ := resource.ParseQuantity(strings.TrimSpace(manifest.Text(value))) // It fits.
-		if canonical := quantity.String(); value != canonical {
+		parsed, _ := quantity.Parse(value) // It fits.
+		if canonical := parsed.String(); value != canonical {
 			a.change(Respelt)
 			return canonical, true
 		}
@@ -100,16 +114,15 @@ func fits(value any, want schema.Type) bool {
 	case float64:
 		return want == "" || want == schema.Number || want == schema.Quantity
 	case string:
-		var err error
 		switch want {
 		case schema.Quantity:
-			_, err = resource.ParseQuantity(strings.TrimSpace(value))
+			_, parses := quantity.Parse(value)
+			return parses
 		case schema.Bytes:
-			_, err = base64.StdEncoding.DecodeString(value)
-		default:
-			return want == "" || want == schema.String || want == schema.IntOrString
+			_, err := base64.StdEncoding.DecodeString(value)
+			return err == nil
 		}
-		return err == nil
+		return want == "" || want == schema.String || want == schema.IntOrString
 	}
 	return true
 }
@@ -140,8 +153,10 @@ func (a *admission) object(entries manifest.Map, shape *schema.Schema) (manifest
 		return stored, changed
 	}
 	for key, field := range shape.Properties {
-		if _, has := stored[key]; !has && field.Default != nil && (len(a.keys) > 0 || key != "status") {
-			value, _ := (&admission{}).value(field.Default, field)
+		if _, has := stored[key]; !has && field.Default != nil && (len(a.keys) > 0 || key != "status") && a.defaults < maxDefaults {
+			inner := &admission{defaults: a.defaults + 1}
+			value, _ := inner.value(field.Default, field)
+			a.defaults = inner.defaults
 			put(key, value, true)
 			a.keys = append(a.keys, key)
 			a.change(Defaulted)

@@ -3,11 +3,9 @@ package mutator
 import (
 	_ "embed" // For the jq functions.
 	"fmt"
-	"regexp"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
+	"github.com/synclint/synclint/internal/quantity"
 	"github.com/synclint/synclint/lint/internal/jq"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -50,7 +48,7 @@ func check(library *jq.Library, field, expression string) error {
 
 // canonicalQuantity spells a quantity as Go types write it back. Anything else stays as it is.
 func canonicalQuantity(value any) any {
-	parsed, ok := parseQuantity(value)
+	parsed, ok := quantity.Parse(value)
 	if !ok {
 		return value
 	}
@@ -59,23 +57,11 @@ func canonicalQuantity(value any) any {
 
 // amount gives a quantity as a number, and null for anything else.
 func amount(value any) any {
-	parsed, ok := parseQuantity(value)
+	parsed, ok := quantity.Parse(value)
 	if !ok {
 		return nil
 	}
 	return parsed.AsApproximateFloat64()
-}
-
-// hugeExponent matches what would take ParseQuantity very long, outside the time limit of the expression.
-var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
-
-func parseQuantity(value any) (resource.Quantity, bool) {
-	text := manifest.Text(value)
-	if hugeExponent.MatchString(text) {
-		return resource.Quantity{}, false
-	}
-	parsed, err := resource.ParseQuantity(text)
-	return parsed, err == nil
 }
 
 // canonicalDuration spells a duration as Go types write it back. Anything else stays as it is.
