@@ -199,3 +199,14 @@ func TestDraftConfirmsWhatWasInferred(t *testing.T) {
 		t.Errorf("the variables were not used: %s", got)
 	}
 }
+
+func TestNoMarkOfOriginIsRendered(t *testing.T) {
+	repository := openRepository(t, fixture.Load(t, "../testdata/rules/ttl-job/traced-through-kustomize.txtar"))
+	for _, application := range repository.Applications() {
+		for _, object := range application.Objects {
+			if text := lint.InlineYAML(object.Body); strings.Contains(text, "origin") {
+				t.Errorf("%s renders %s", application.Name, text)
+			}
+		}
+	}
+}

@@ -120,6 +120,9 @@ func (c Cause) isSame(other Cause) bool {
 	return c.Kind != cluster.Dropped && c.Kind != cluster.Pruned || c.Field == other.Field
 }
 
+// maxCollateral bounds the fields that a cause names beyond its own.
+const maxCollateral = 500
+
 // attribute finds the change behind each difference.
 func (c *comparison) attribute(fields []string, mode Mode) []Cause {
 	var causes []Cause
@@ -144,7 +147,7 @@ func (c *comparison) attribute(fields []string, mode Mode) []Cause {
 		cause := blame(changes[i], field)
 		cause.Own = append(cause.Own, field)
 	}
-	for _, field := range collateral {
+	for _, field := range collateral[:min(len(collateral), maxCollateral)] {
 		var nearest *cluster.Change
 		for i, change := range changes {
 			canSpill := !c.typed || change.Mutator != nil || change.Kind == cluster.Pruned

@@ -50,8 +50,12 @@ func (s subject) wasNamed(name string) bool {
 // isTarget reports whether a patch's target selects the object.
 func (s subject) isTarget(target manifest.Map) bool {
 	matches := func(key string, texts ...string) bool {
-		pattern, err := regexp.Compile("^(?:" + manifest.String(target, key) + ")$")
-		return manifest.String(target, key) == "" || err == nil && slices.ContainsFunc(texts, pattern.MatchString)
+		wanted := manifest.String(target, key)
+		if regexp.QuoteMeta(wanted) == wanted { // Most are plain, and compiling is slow.
+			return wanted == "" || slices.Contains(texts, wanted)
+		}
+		pattern, err := regexp.Compile("^(?:" + wanted + ")$")
+		return err == nil && slices.ContainsFunc(texts, pattern.MatchString)
 	}
 	selects := func(key, field string) bool {
 		selector, err := labels.Parse(manifest.String(target, key))

@@ -77,6 +77,8 @@ type build struct {
 	remoteBases  []remoteBase
 	customSchema bool
 	keepsOrigins bool
+	// marks is nil if Kustomize's annotations trace the resources.
+	marks *marks
 }
 
 // global guards kyaml's OpenAPI schema, which is one variable for the whole process.
@@ -89,7 +91,22 @@ func Build(request Request, result *output.Result) error {
 	}
 	global.Lock()
 	defer global.Unlock()
-	b := &build{Request: request, tolerance: exact}
+	b := &build{Request: request, tolerance: exact, marks: &marks{}}
+	err := b.tryInTurn()
+	// Marks also shift the lines that Kustomize's errors name.
+	if errors.Is(err, errUntraced) || err != nil && len(b.marks.files) > 0 && b.refusal == nil {
+		b = &build{Request: request, tolerance: exact}
+		err = b.tryInTurn()
+	}
+	b.report(result, err == nil)
+	if err == nil || len(b.result.Gaps) > 0 && b.refusal == nil {
+		return nil // What is missing may be why it failed, and is on record.
+	}
+	return b.explain(err)
+}
+
+// tryInTurn builds, and again with less strictness as long as that could help.
+func (b *build) tryInTurn() error {
 	resources, err := b.run()
 	var outside output.Place
 	for err != nil {
@@ -105,17 +122,16 @@ func Build(request Request, result *output.Result) error {
 	if b.unrestricted {
 		b.result.Needs = append(b.result.Needs, output.Need{Place: outside, Option: NoLoadRestrictor})
 	}
-	if err == nil {
-		err = b.collect(resources)
+	if err != nil {
+		return err
 	}
-	b.report(result, err == nil)
-	if err == nil || len(b.result.Gaps) > 0 && b.refusal == nil {
-		return nil // What is missing may be why it failed, and is on record.
-	}
-	return b.explain(err)
+	return b.collect(resources)
 }
 
 func (b *build) run() (resmap.ResMap, error) {
+	if b.marks != nil {
+		b.marks = &marks{due: map[string]int{}}
+	}
 	b.files = &files{made: map[string][]byte{}, origins: map[string]output.Object{}, intercept: b.intercept}
 	b.result, b.resources, b.nested = output.Result{}, map[string][]string{}, map[string][]string{}
 	b.namespaces, b.remoteBases = map[string]string{}, nil
@@ -188,7 +204,8 @@ func (b *build) addLayers(dir string, inherited []string, result *output.Result,
 	return covered
 }
 
-const originAnnotation = "config.kubernetes.io/origin"
+// errUntraced says that marks did not show where an object came from.
+var errUntraced = errors.New("an object has no mark")
 
 func (b *build) collect(resources resmap.ResMap) error {
 	for _, built := range resources.Resources() {
@@ -196,37 +213,17 @@ func (b *build) collect(resources resmap.ResMap) error {
 		if err != nil {
 			return err
 		}
-		annotations := manifest.MapAt(body, "metadata", "annotations")
-		origin := b.origin(manifest.String(annotations, originAnnotation))
-		if !b.keepsOrigins && annotations != nil {
-			if delete(annotations, originAnnotation); len(annotations) == 0 {
-				delete(manifest.MapAt(body, "metadata"), "annotations")
-			}
+		var file string
+		if b.marks == nil {
+			file = b.takeAnnotation(body)
+		} else if file = b.marks.take(body); file == "" || b.marks.spoiled {
+			return errUntraced
 		}
+		origin := b.origin(file)
 		object := output.Object{Body: body, Origin: origin.Origin, Unstable: origin.Unstable, Volatile: origin.Volatile}
 		b.result.Objects = append(b.result.Objects, object)
 	}
 	return nil
-}
-
-// origin reads Kustomize's note on where a resource came from.
-func (b *build) origin(annotation string) output.Object {
-	name, isPlain := strings.CutPrefix(annotation, "path: ")
-	if name = strings.TrimSuffix(name, "\n"); !isPlain || strings.ContainsAny(name, "\n'\"") {
-		note, _ := manifest.ParseMap([]byte(annotation)) // A patch may have removed it.
-		name = manifest.String(note, "path") + manifest.String(note, "configuredIn")
-	}
-	if name == "" {
-		return output.Object{}
-	}
-	name = path.Join(b.top, filepath.ToSlash(name))
-	if made, ok := b.origins[name]; ok {
-		return made
-	}
-	if local := b.local(name); local != "" {
-		return output.Object{Origin: output.Origin{Path: local}}
-	}
-	return output.Object{Origin: output.Origin{Entry: b.entryFor(name)}}
 }
 
 func decode(built *resource.Resource) (manifest.Map, error) {

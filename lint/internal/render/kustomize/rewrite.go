@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,11 @@ func (b *build) intercept(name string, data []byte) ([]byte, error) {
 		if bytes.Contains(data, []byte("builtin")) && downloads(data) {
 			return nil, unsupported(b.describe(name) + " has a built-in plugin download a file")
 		}
-		return data, b.checkAliases(name, data)
+		err := b.checkAliases(name, data)
+		if b.marks != nil {
+			data = b.marks.add(name, data)
+		}
+		return data, err
 	}
 	if err := b.checkAliases(name, data); err != nil {
 		return nil, err
@@ -47,11 +50,24 @@ func unsupported(reason string) error {
 	return &output.Gap{Kind: output.PluginGap, Reason: reason, Remedy: "commit that file, or list the Application's file under exclude in .synclint.yaml"}
 }
 
-var mergeOrAlias = regexp.MustCompile(`[:,\[-] +\*[\w-]`)
+// mayHaveAlias looks for a star at the start of a value.
+func mayHaveAlias(data []byte) bool {
+	for {
+		before, after, found := bytes.Cut(data, []byte("*"))
+		if !found || len(after) == 0 {
+			return false
+		}
+		before = bytes.TrimRight(before, " \t\r\n")
+		if len(before) > 0 && strings.IndexByte(":,[{-?", before[len(before)-1]) >= 0 && after[0] > ' ' {
+			return true
+		}
+		data = after
+	}
+}
 
 // checkAliases applies synclint's alias limit, since Kustomize expands aliases without one.
 func (b *build) checkAliases(name string, data []byte) error {
-	if !bytes.Contains(data, []byte("&")) || !bytes.Contains(data, []byte("*")) || !mergeOrAlias.Match(data) {
+	if !bytes.Contains(data, []byte("&")) || !mayHaveAlias(data) {
 		return nil
 	}
 	for _, document := range manifest.Split(data) {
@@ -84,8 +100,9 @@ func (k *kustomization) rewrite() (err error) {
 		if err := k.override(b.Overrides, b.Expand); err != nil {
 			return err
 		}
-		b.keepsOrigins = slices.Contains(k.BuildMetadata, types.OriginAnnotations)
-		k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+		if b.keepsOrigins = slices.Contains(k.BuildMetadata, types.OriginAnnotations); b.marks == nil {
+			k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+		}
 	}
 	for _, list := range []struct {
 		key     string
@@ -104,6 +121,9 @@ func (k *kustomization) rewrite() (err error) {
 	}
 	if b.tolerance >= optionalPatches {
 		k.loosen()
+	}
+	if b.marks != nil {
+		b.marks.expect(k)
 	}
 	if k.CheckEmpty() != nil { // All that it listed is missing.
 		k.MetaData = &types.ObjectMeta{}
