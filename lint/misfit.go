@@ -111,9 +111,20 @@ func (o *Object) Unserved() (why, instead, doubt string) {
 	return "", "", ""
 }
 
-// AnnotationBytes returns the size of the object's annotations under client-side apply, which stores the whole manifest
-// in one. For a presumed object it is the catalogue's figure, or 0.
-func (o *Object) AnnotationBytes() int {
+// AnnotationsExceed reports whether the object's annotations have more bytes than limit under client-side apply, which
+// stores the whole manifest in one, and if so how many. For a presumed object it goes by the catalogue's figure.
+func (o *Object) AnnotationsExceed(limit int) (size int, exceeds bool) {
+	// One byte of a render is at most six of JSON, and an annotation counts twice. Most renders are small.
+	if rendered := o.object.Render; o.presumed == nil && rendered != nil && rendered.Size > 0 && 12*rendered.Size < limit/2 {
+		return 0, false
+	}
+	if size = o.annotationBytes(); size <= limit {
+		return 0, false
+	}
+	return size, true
+}
+
+func (o *Object) annotationBytes() int {
 	if o.presumed != nil {
 		return o.presumed.Bytes
 	}

@@ -57,7 +57,7 @@ All.
 `),
 	Run: func(pass *lint.Pass) error {
 		check := func(object *lint.Object, presumed bool) {
-			if size := object.AnnotationBytes(); size > maxAnnotationBytes && object.IsApplied() && object.ApplyMode() == lint.ClientSideApply {
+			if size, exceeds := object.AnnotationsExceed(maxAnnotationBytes); exceeds && object.IsApplied() && object.ApplyMode() == lint.ClientSideApply {
 				report := tooLarge(object, size)
 				if presumed {
 					doubt(&report, "judged from the name and version of a chart that is not at hand")

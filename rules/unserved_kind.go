@@ -95,12 +95,15 @@ func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
 		return report, !object.Application.IsUnreached()
 	}
 	why, instead, unless := object.Unserved()
+	if why == "" {
+		return report, false
+	}
 	report.Message = fmt.Sprintf("{apps} will fail to sync: %s is not served as %q: %s", object, apiVersion, why)
 	if report.Remedy = "delete it, or correct its apiVersion and kind"; instead != "" {
 		report.Remedy = "use apiVersion: " + instead + ", with the fields of that version"
 	}
 	doubt(&report, unless)
-	return report, why != ""
+	return report, true
 }
 
 // excluded reports all objects of a kind together, as one setting is the cause.

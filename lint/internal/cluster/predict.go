@@ -55,18 +55,19 @@ type mutation struct {
 }
 
 func (c *Clusters) mutate(at Site, object *fleet.Object, m *mutation) {
-	for _, entry := range c.mutatorsOf(object.Body.GroupKind()) {
+	key := object.Key()
+	for _, entry := range c.mutatorsOf(key.GroupKind) {
 		if entry.Trigger == nil {
 			c.apply(at, entry, nil, m)
 			continue
 		}
-		for _, trigger := range c.triggers()[triggerKey{entry, at.Cluster.Key, object.Body.Kind(), object.Namespace, object.Body.Name()}] {
+		for _, trigger := range c.triggers()[triggerKey{entry, at.Cluster.Key, key.Kind, key.Namespace, key.Name}] {
 			if at.Has(trigger.Owner) && c.apply(at, entry, trigger, m) {
 				break
 			}
 		}
 	}
-	if object.Body.GroupKind() == manifest.Application {
+	if key.GroupKind == manifest.Application {
 		m.rewrite(at.App.Installation.Settings.Version)
 	}
 	for _, field := range object.Unstable {

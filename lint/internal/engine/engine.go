@@ -116,7 +116,7 @@ func (e *Engine) Run(ctx context.Context, request Request) *output.Result {
 				e.options.Done()
 			}
 		}
-		result := &output.Result{Digest: sha256.Sum256(data)}
+		result := &output.Result{Digest: sha256.Sum256(data), Size: len(data)}
 		if err := decoding.Unmarshal(data, result); err != nil {
 			return failed(err)
 		}

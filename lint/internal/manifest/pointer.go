@@ -17,7 +17,10 @@ func Pointer(keys ...string) string {
 	var pointer strings.Builder
 	for _, key := range keys {
 		pointer.WriteByte('/')
-		pointer.WriteString(escaper.Replace(key))
+		if strings.ContainsAny(key, "~/") {
+			key = escaper.Replace(key)
+		}
+		pointer.WriteString(key)
 	}
 	return pointer.String()
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
@@ -96,7 +97,8 @@ func (f *folder) read(name string, kind Kind) ([]byte, error) {
 	if data, ok := f.edited[name]; ok {
 		return data, nil
 	}
-	file, err := os.Open(f.onDisk(name))
+	// Without that flag, Go spends four system calls on setting and clearing it.
+	file, err := os.OpenFile(f.onDisk(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, withoutPath(err)
 	}

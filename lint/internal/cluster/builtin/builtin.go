@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -104,15 +105,17 @@ var stableAPIs = sync.OnceValue(func() []string {
 })
 
 // StableVersion returns the apiVersion under which Kubernetes serves a kind of that name by default, or "".
-func StableVersion(kind string) string {
-	found := ""
+func StableVersion(kind string) string { return stableVersions()[kind] }
+
+var stableVersions = sync.OnceValue(func() map[string]string {
+	versions := map[string]string{}
 	for _, api := range StableAPIs() {
-		if apiVersion, ok := strings.CutSuffix(api, "/"+kind); ok && !strings.HasPrefix(apiVersion, "events.") {
-			found = apiVersion
+		if !strings.HasPrefix(api, "events.") && strings.Contains(api, "/") {
+			versions[path.Base(api)] = path.Dir(api)
 		}
 	}
-	return found
-}
+	return versions
+})
 
 // gone holds the removed kinds that no longer have a Go type, with the minor version that removed them.
 var gone = map[versionKind]int{

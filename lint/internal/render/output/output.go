@@ -39,8 +39,9 @@ type Result struct {
 	Needs []Need
 	// Probes says whether the paths that were wanted from another repository exist in this one.
 	Probes []Probe
-	// Digest sums up the rest. The engine sets it.
+	// Digest sums up the rest, and Size is its length when encoded. The engine sets both.
 	Digest source.Digest `cbor:"-"`
+	Size   int           `cbor:"-"`
 }
 
 // Probe is evidence on whether a URL is another name for the linted repository.
@@ -51,6 +52,7 @@ type Probe struct {
 
 // Object is a rendered object.
 type Object struct {
+	_      struct{} `cbor:",toarray"` // A warm run decodes thousands.
 	Body   manifest.Object
 	Origin Origin
 	// Unstable points at the fields that differ from one render to the next, and Volatile names the functions at fault.
@@ -62,6 +64,7 @@ type Object struct {
 
 // Origin is the text that an object came from.
 type Origin struct {
+	_    struct{} `cbor:",toarray"`
 	Path string
 	// Line is where its document starts, or 0 if only the file is known.
 	Line int
