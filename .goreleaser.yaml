@@ -31,7 +31,6 @@ archives:
     files:
       - LICENSE
       - README*
-      - NOTICE*
       - src: bin/completions/synclint.*
         dst: completions
         strip_parent: true

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 )
 
 // Run lints a repository. It writes only to the cache, and uses no network. An error means that there is no verdict.
+// If only some rules failed, it also returns what the others found.
 func Run(ctx context.Context, config *Config, rules []*Rule) (*Result, error) {
 	spec, err := config.spec()
 	if err != nil {
@@ -25,9 +25,23 @@ func Run(ctx context.Context, config *Config, rules []*Rule) (*Result, error) {
 	}
 	cache := engine.OpenCache(config.CacheDir, config.root)
 	defer save(config, cache)
-	result, _, err := lintTree(ctx, config, spec, cache, rules)
+	result, r, err := lintTree(ctx, config, spec, cache, rules)
+	if failure, ok := errors.AsType[*ruleFailure](err); ok {
+		if result, _ = r.lint(failure.finished); result != nil { // The first error says more.
+			result.Assumptions = append(result.Assumptions, "the findings of these rules are missing, as they did not finish: "+strings.Join(failure.ids, ", "))
+		}
+	}
 	return result, err
 }
+
+// ruleFailure is the error of a run in which some rules could not do their job.
+type ruleFailure struct {
+	error
+	ids      []string
+	finished []*Rule
+}
+
+func (f *ruleFailure) Unwrap() error { return f.error }
 
 // lintTree lints one state of the working tree.
 func lintTree(ctx context.Context, config *Config, spec source.Spec, cache *engine.Cache, rules []*Rule) (*Result, *Repository, error) {
@@ -95,7 +109,19 @@ func (r *Repository) check(rules []*Rule) ([]*occurrence, error) {
 			found[i] = append(found[i], r.occurrences(rules[i], report)...)
 		}
 	})
+	failure := &ruleFailure{}
+	for i, rule := range rules {
+		if failures[i] == nil {
+			failure.finished = append(failure.finished, rule)
+		} else {
+			failure.ids = append(failure.ids, rule.ID)
+		}
+	}
+	if failure.ids == nil || r.ctx.Err() != nil {
+		return slices.Concat(found...), r.ctx.Err()
+	}
 	// Rules that share their work also share its failure.
 	failures = slices.CompactFunc(slices.DeleteFunc(failures, func(err error) bool { return err == nil }), func(a, b error) bool { return a.Error() == b.Error() })
-	return slices.Concat(found...), cmp.Or(r.ctx.Err(), errors.Join(failures...))
+	failure.error = errors.Join(failures...)
+	return nil, failure
 }

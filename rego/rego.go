@@ -23,7 +23,13 @@ type host struct {
 	digest []byte
 
 	lock sync.Mutex
-	runs map[*lint.Repository]*run
+	runs map[runKey]*run
+}
+
+// runKey keeps the user's policies apart, so that their failure does not take the built-in ones with it.
+type runKey struct {
+	repository *lint.Repository
+	builtIn    bool
 }
 
 func load(root string, dirs []string, limits limits) ([]*lint.Rule, error) {
@@ -39,12 +45,12 @@ func load(root string, dirs []string, limits limits) ([]*lint.Rule, error) {
 	for _, file := range withoutTests(files) {
 		fmt.Fprintf(sum, "%q%q", file.name, file.text)
 	}
-	h := &host{policies: policies, limits: limits, digest: sum.Sum(nil), runs: map[*lint.Repository]*run{}}
+	h := &host{policies: policies, limits: limits, digest: sum.Sum(nil), runs: map[runKey]*run{}}
 	rules := make([]*lint.Rule, len(policies))
 	for i, p := range policies {
 		rules[i] = p.rule
 		p.rule.Run = func(pass *lint.Pass) error {
-			reports, err := h.join(pass).reports()
+			reports, err := h.join(pass, p.builtIn).reports()
 			for _, report := range reports[p] {
 				pass.Report(report)
 			}
@@ -78,16 +84,17 @@ func allPolicies(files []file, limits limits) ([]*policy, error) {
 }
 
 // join returns the run that a pass is part of. The host lets go of it once each of its rules has asked.
-func (h *host) join(pass *lint.Pass) *run {
+func (h *host) join(pass *lint.Pass, builtIn bool) *run {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	r := h.runs[pass.Repository]
+	key := runKey{pass.Repository, builtIn}
+	r := h.runs[key]
 	if r == nil {
-		r = h.newRun(pass)
-		h.runs[pass.Repository] = r
+		r = h.newRun(pass, builtIn)
+		h.runs[key] = r
 	}
 	if r.joined++; r.joined >= len(r.policies) {
-		delete(h.runs, pass.Repository)
+		delete(h.runs, key)
 	}
 	return r
 }

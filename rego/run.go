@@ -13,7 +13,7 @@ import (
 	"github.com/synclint/synclint/lint"
 )
 
-// run evaluates the policies that are turned on for one state of a repository, once for all of them.
+// run evaluates the built-in policies, or the user's, for one state of a repository, once for all of them.
 type run struct {
 	repository   *lint.Repository
 	applications []*lint.Application
@@ -27,12 +27,12 @@ type run struct {
 	joined int
 }
 
-func (h *host) newRun(pass *lint.Pass) *run {
+func (h *host) newRun(pass *lint.Pass, builtIn bool) *run {
 	r := &run{
 		repository: pass.Repository, applications: slices.Concat(pass.Applications(), pass.ApplicationSets()),
 		policies: map[string]*policy{}, limits: h.limits, key: slices.Clone(h.digest),
 	}
-	enabled := slices.DeleteFunc(slices.Clone(h.policies), func(p *policy) bool { return !pass.Runs(p.rule) })
+	enabled := slices.DeleteFunc(slices.Clone(h.policies), func(p *policy) bool { return p.builtIn != builtIn || !pass.Runs(p.rule) })
 	for _, p := range enabled {
 		r.policies[p.rule.ID], r.key = p, fmt.Appendf(r.key, "%q", p.rule.ID)
 	}

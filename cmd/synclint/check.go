@@ -73,8 +73,8 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	result, err := o.lint(command, config, rules, done)
-	if err == nil && !o.dryRun {
-		err = o.write(command.OutOrStdout(), config, result)
+	if result != nil && !o.dryRun && command.Context().Err() == nil {
+		err = errors.Join(err, o.write(command.OutOrStdout(), config, result))
 	}
 	if err != nil {
 		return err

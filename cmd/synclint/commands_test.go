@@ -127,3 +127,30 @@ func TestInitWritesAConfigurationOnce(t *testing.T) {
 		t.Errorf("a second init gave %d: %s", code, output)
 	}
 }
+
+func TestAFailingPolicyDoesNotHideOtherFindings(t *testing.T) {
+	repository := fixture.Parse(t, `app jobs
+-- .synclint.yaml --
+version: 1
+policies: [policies]
+-- policies/broken.rego --
+# METADATA
+# title: It divides by zero.
+# custom:
+#   id: broken
+package policies.broken
+
+report contains {"message": "never"} if 1 / (count(input.application.objects) - 1) > 0
+-- jobs/job.yaml --
+apiVersion: batch/v1
+kind: Job
+metadata: {name: once}
+spec: {ttlSecondsAfterFinished: 1}
+`)
+	code, output := execute(t, repository.Dir)
+	for _, text := range []string{"error[ttl-job]", "did not finish: broken", "broken.rego:7"} {
+		if code != exitTrouble || !strings.Contains(output, text) {
+			t.Fatalf("want status 2 and %q, got %d:\n%s", text, code, output)
+		}
+	}
+}

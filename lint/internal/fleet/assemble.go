@@ -141,6 +141,7 @@ func (d *discovery) addNeeds(fleet *Fleet) {
 			if rendered.Local && !slices.Contains(users[max(0, len(users)-1):], app) {
 				users = append(users, app)
 			}
+			checkKustomizeVersion(app, rendered, settings)
 			isPlugin := manifest.Has(app.Object, rendered.Field+"/plugin")
 			for _, need := range rendered.Needs {
 				if words := strings.Fields(need.Option); isPlugin || strings.Contains(options, words[len(words)-1]) || settings.Unreadable["kustomize.buildOptions"] != "" {

@@ -102,3 +102,21 @@ func checkNamespaces(app *App) {
 		app.addFault("/spec/destination", fmt.Sprintf("%s/%s has no namespace, and neither has the destination", body.Kind(), body.Name()), "add destination.namespace")
 	}
 }
+
+// checkKustomizeVersion finds a source that asks for a version of Kustomize which argocd-cm does not register.
+func checkKustomizeVersion(app *App, rendered *Render, settings *argocd.Settings) {
+	version := manifest.String(rendered.Source, "kustomize", "version")
+	if version == "" || !settings.Seen[argocd.MainConfigMap] {
+		return
+	}
+	for _, key := range []string{"kustomize.path." + version, "kustomize.version." + version} {
+		if settings.Value(argocd.MainConfigMap, key) != "" || settings.Unreadable[key] != "" {
+			return
+		}
+	}
+	problem := output.Problem{
+		Place: output.Place{Field: rendered.Field + "/kustomize/version"}, Message: "Kustomize " + version + " is not registered with Argo CD",
+		Remedy: "delete version, or add kustomize.path." + version + " to argocd-cm", Doubt: "unless that is done outside the repository",
+	}
+	app.Faults = append(app.Faults, Fault{Problem: problem, Object: app.Manifest, Apps: []*App{app}})
+}

@@ -93,6 +93,8 @@ func (p *Program) runHere(timeout time.Duration, input manifest.Map, variables [
 	}
 	ctx, done := limit.Within(context.Background(), min(timeout, maxTimeout), maxMemory)
 	defer done()
+	// Whenever gojq deletes, it writes to every map of its input, and others are reading those.
+	input, variables = manifest.Clone(input), manifest.Clone(variables)
 	var outputs []any
 	ended := make(chan error, 1)
 	go func() {

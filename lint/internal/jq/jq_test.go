@@ -103,3 +103,16 @@ func TestAnswersCarryOutputsAndErrors(t *testing.T) {
 		t.Errorf("a limit: %v", err)
 	}
 }
+
+// gojq writes to the maps that it passes on, which crashes a goroutine that reads them.
+func TestRunWorksOnACopy(t *testing.T) {
+	input := manifest.Map{"gone": 1, "kept": manifest.Map{"a": 1}}
+	outputs, err := run(t, "del(.gone)", time.Second, input)
+	if err != nil {
+		t.Fatal(err)
+	}
+	clear(manifest.MapAt(outputs[0].(manifest.Map), "kept"))
+	if !manifest.Has(input, "/kept/a") {
+		t.Error("the output shares a map with the input")
+	}
+}
