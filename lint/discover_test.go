@@ -94,6 +94,12 @@ func TestDiscovery(t *testing.T) {
 			},
 			want: "root<root full 2, web<root full 1",
 		},
+		"a render from made-up input does not replace a root": {
+			files: map[string]string{
+				"roots.yaml": app("root", "apps, plugin: {name: avp}") + "---\n" + app("web", "web"), "apps/web.yaml": app("web", `"gone"`),
+			},
+			want: "root partial 1, web<root full 1",
+		},
 		"the ssh spelling of the remote": {files: map[string]string{"web.yaml": fromURL("git@git.example.com:org/gitops", "web", "web")}, want: "web full 1"},
 		"a URL whose paths exist here": {
 			files: map[string]string{"web.yaml": fromURL("https://mirror.example.com/x.git", "web", "web")},

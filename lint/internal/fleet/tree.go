@@ -169,16 +169,16 @@ func (d *discovery) admit(t *tree, object *Object, parent *App) []step {
 		return nil
 	case known != nil:
 		link(parent, known)
-		if owner := known.Manifest.Owner; owner != nil && owner != parent {
+		if owner := known.Manifest.Owner; owner != nil && owner != parent || parent.StandIn != "" && known.StandIn == "" {
 			return nil
 		}
-		// A root that its own tree manages ends up as it is rendered there, and then so do its children.
+		// A root that its own tree manages ends up as it is rendered there, and then so do its children. A guess
+		// at that render replaces nothing.
 		isSame := manifest.Equal(known.Object["spec"], app.Object["spec"])
-		if known.Manifest = object; isSame || known.rewrites == maxRewrites {
+		if known.Manifest, known.Application, known.Cluster = object, app.Application, app.Cluster; isSame || known.rewrites == maxRewrites {
 			return nil
 		}
-		known.Application, known.Cluster, known.rewrites = app.Application, app.Cluster, known.rewrites+1
-		t.rewritten = true
+		known.rewrites, t.rewritten = known.rewrites+1, true
 		return []step{{t, known}}
 	case app.depth > MaxDepth:
 		parent.addGap(output.Limit(fmt.Sprintf("Applications nest deeper than the limit of %d", MaxDepth)))
