@@ -22,6 +22,7 @@ func (d *discovery) assemble(roots []*tree) *Fleet {
 	byConfig, byChildFile := map[*config.Installation]*Installation{}, map[string]*Installation{}
 	var looseProjects []*Object
 	for number, t := range roots {
+		t.doubtIfShelved()
 		installation := byConfig[t.installation]
 		for _, file := range t.childFiles() {
 			if sharer := byChildFile[file]; installation == nil && sharer != nil && t.installation == nil && sharer.names[t.tops[0].identity()] == nil {
@@ -57,6 +58,17 @@ func (d *discovery) assemble(roots []*tree) *Fleet {
 	d.addAssumptions(fleet, roots)
 	fleet.resolveScopes()
 	return fleet
+}
+
+// doubtIfShelved keeps errors off an Application that was taken out of its kustomization, but whose file was kept. One
+// that renders others is more likely to be the root.
+func (t *tree) doubtIfShelved() {
+	if !t.unlisted || slices.ContainsFunc(t.apps, func(app *App) bool { return !app.IsSet && len(app.Children) > 0 }) {
+		return
+	}
+	for _, app := range t.apps {
+		app.StandIn = cmp.Or(app.StandIn, "a file that the kustomization beside it leaves out, and that may not be applied")
+	}
 }
 
 // childFiles returns the files of the Applications that a tree's top reads as a plain directory. Two roots that read

@@ -38,7 +38,9 @@ func (d *discovery) expand(app *App, t *tree) {
 	if app.IsMultiSource() {
 		refs = map[string]source.Remote{}
 		for _, s := range sources {
-			if s.Ref() != "" {
+			if s.Ref() != "" && app.selector != "" && strings.Contains(s.RepoURL(), appset.StandInValue) {
+				refs[s.Ref()] = source.Remote{}
+			} else if s.Ref() != "" {
 				refs[s.Ref()] = d.remote(app, s)
 			}
 		}
@@ -63,8 +65,6 @@ func (d *discovery) remote(app *App, s argocd.Source) source.Remote {
 	isOwn := d.Workspace.IsOwn(remote.URL)
 	switch {
 	case isOwn && (d.Workspace.IsLinted(remote.Version) || unfilled(remote.Version) != ""):
-		return source.Remote{}
-	case app.selector != "" && !s.Renders() && strings.Contains(remote.URL, appset.StandInValue):
 		return source.Remote{}
 	case d.known.aliases.Covers(remote):
 		app.Guess = cmp.Or(app.Guess, source.WithoutCredentials(remote.URL)+" is taken to be this repository")

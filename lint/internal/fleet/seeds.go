@@ -39,6 +39,8 @@ type seed struct {
 	root  config.Root
 	isDir bool
 	guess string
+	// unlisted is set for a file that is left out of the kustomization which lists its neighbours.
+	unlisted bool
 }
 
 func (d *discovery) findSeeds() ([]*seed, error) {
@@ -56,6 +58,12 @@ func (d *discovery) findSeeds() ([]*seed, error) {
 		}
 	}
 	graph, tops, seen := d.readKustomizations(), map[string]bool{}, map[string]bool{}
+	hasListed := map[string]bool{}
+	for _, file := range d.files {
+		if file.hasApps && len(graph.listedBy[file.path]) > 0 {
+			hasListed[path.Dir(file.path)] = true
+		}
+	}
 	for _, file := range d.files {
 		switch {
 		case !file.hasApps:
@@ -69,7 +77,7 @@ func (d *discovery) findSeeds() ([]*seed, error) {
 			graph.tops(file.path, seen, tops)
 			add(&seed{tier: leftOver, claim: file.path, root: config.Root{Path: file.path}, guess: "it is checked without the kustomization that lists it"})
 		case !graph.partial[file.path] && path.Ext(file.path) != ".tpl":
-			add(&seed{tier: plainFile, claim: file.path, root: config.Root{Path: file.path}})
+			add(&seed{tier: plainFile, claim: file.path, root: config.Root{Path: file.path}, unlisted: hasListed[path.Dir(file.path)]})
 		}
 	}
 	for _, dir := range manifest.SortedKeys(tops) {
