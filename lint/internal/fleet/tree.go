@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// MaxDepth is how far app of apps is followed, and MaxApplications how many one root may lead to.
-	MaxDepth        = 50
+	// MaxDepth is how far app of apps is followed.
+	MaxDepth = 50
+	// MaxApplications is how many one root may lead to.
 	MaxApplications = 50_000
 
 	// maxRewrites ends a cycle in which Applications keep changing each other.
