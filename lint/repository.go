@@ -57,7 +57,10 @@ func Open(ctx context.Context, config *Config) (*Repository, error) {
 func ServeRenders() error { return engine.Serve() }
 
 // TuneMemory sets this process's garbage collector for one run: speed while the heap is small, and thrift after.
-func TuneMemory() { limit.RelaxCollector(3 << 30) }
+func TuneMemory() {
+	limit.UseHugePages(144 << 20)
+	limit.RelaxCollector(3 << 30)
+}
 
 func save(config *Config, cache *engine.Cache) {
 	defer config.timed("save the cache")()
