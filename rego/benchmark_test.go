@@ -54,7 +54,7 @@ spec:
 	if err != nil {
 		b.Fatal(err)
 	}
-	r := &run{repository: repository, perApplication: queriesFor(policies, applicationInput), limits: defaultLimits}
+	r := &run{repository: repository, perApplication: queryFor(policies, applicationInput), limits: defaultLimits}
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := r.oneApplication(e, repository.Applications()[0]); err != nil {

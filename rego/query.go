@@ -25,23 +25,20 @@ type query struct {
 	body     ast.Body
 }
 
-// queriesFor returns at most two: one for the built-in policies that take an input, and one for the user's.
-func queriesFor(policies []*policy, input string) []*query {
-	var queries []*query
-	for _, builtIn := range []bool{true, false} {
-		q := &query{}
-		for _, p := range policies {
-			if p.input == input && p.builtIn == builtIn {
-				q.body.Append(enterFunction.Expr(ast.InternedTerm(len(q.policies))))
-				q.body.Append(ast.Equality.Expr(ast.NewTerm(p.report), ast.VarTerm(p.rule.ID)))
-				q.policies = append(q.policies, p)
-			}
-		}
-		if len(q.policies) > 0 {
-			queries = append(queries, q)
+// queryFor returns the query of the policies that take an input, or nil if none does.
+func queryFor(policies []*policy, input string) *query {
+	q := &query{}
+	for _, p := range policies {
+		if p.input == input {
+			q.body.Append(enterFunction.Expr(ast.InternedTerm(len(q.policies))))
+			q.body.Append(ast.Equality.Expr(ast.NewTerm(p.report), ast.VarTerm(p.rule.ID)))
+			q.policies = append(q.policies, p)
 		}
 	}
-	return queries
+	if len(q.policies) == 0 {
+		return nil
+	}
+	return q
 }
 
 // evaluator runs queries on one goroutine.
@@ -63,7 +60,7 @@ func newEvaluator(ctx context.Context, task *task) (*evaluator, error) {
 	e.functions = map[string]*topdown.Builtin{
 		closestFunction.Name: closestBuiltin,
 		enterFunction.Name: {Decl: enterFunction, Func: func(_ topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
-			number, _ := operands[0].Value.(ast.Number).Int64() // queriesFor wrote it.
+			number, _ := operands[0].Value.(ast.Number).Int64() // queryFor wrote it.
 			e.entered.Store(number)
 			return yield(nil)
 		}},
@@ -74,21 +71,19 @@ func newEvaluator(ctx context.Context, task *task) (*evaluator, error) {
 	return e, err
 }
 
-// evaluate returns the results of queries for an input that has so many objects. In messages the input is called about.
-func (e *evaluator) evaluate(queries []*query, input *ast.Term, objects int, about string, allowed time.Duration) ([]result, error) {
+// evaluate returns the results of a query for an input that has so many objects. In messages the input is called about.
+func (e *evaluator) evaluate(q *query, input *ast.Term, objects int, about string, allowed time.Duration) ([]result, error) {
+	reports, err := e.ask(q, input, about, allowed)
+	if err != nil {
+		return nil, err
+	}
 	var results []result
-	for _, q := range queries {
-		reports, err := e.ask(q, input, about, allowed)
+	for _, p := range q.policies {
+		found, err := readResults(p.rule.ID, reports[ast.Var(p.rule.ID)], objects)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: rule %s gave a bad result for %s: %w", p.place, p.rule.ID, about, err)
 		}
-		for _, p := range q.policies {
-			found, err := readResults(p.rule.ID, reports[ast.Var(p.rule.ID)], objects)
-			if err != nil {
-				return nil, fmt.Errorf("%s: rule %s gave a bad result for %s: %w", p.place, p.rule.ID, about, err)
-			}
-			results = append(results, found...)
-		}
+		results = append(results, found...)
 	}
 	return results, nil
 }

@@ -21,7 +21,7 @@ type run struct {
 	limits       limits
 	// key sums up the policies for the cache.
 	key                      []byte
-	perApplication, perFleet []*query
+	perApplication, perFleet *query
 	reports                  func() (map[*policy][]lint.Report, error)
 	// joined counts the rules that have asked for this run. The host's lock guards it.
 	joined int
@@ -36,7 +36,7 @@ func (h *host) newRun(pass *lint.Pass, builtIn bool) *run {
 	for _, p := range enabled {
 		r.policies[p.rule.ID], r.key = p, fmt.Appendf(r.key, "%q", p.rule.ID)
 	}
-	r.perApplication, r.perFleet = queriesFor(enabled, applicationInput), queriesFor(enabled, fleetInput)
+	r.perApplication, r.perFleet = queryFor(enabled, applicationInput), queryFor(enabled, fleetInput)
 	r.reports = sync.OnceValues(r.evaluate)
 	return r
 }
@@ -50,7 +50,7 @@ func (r *run) evaluate() (map[*policy][]lint.Report, error) {
 			reports[p] = append(reports[p], found.report(subjects))
 		}
 	}
-	if len(r.perApplication) > 0 {
+	if r.perApplication != nil {
 		results, err := r.eachApplication()
 		if err != nil {
 			return nil, err
@@ -61,7 +61,7 @@ func (r *run) evaluate() (map[*policy][]lint.Report, error) {
 			}
 		}
 	}
-	if len(r.perFleet) > 0 {
+	if r.perFleet != nil {
 		results, err := r.wholeFleet()
 		if err != nil {
 			return nil, err

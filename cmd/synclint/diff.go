@@ -20,11 +20,7 @@ It exits with 1 if there is a difference, or if Argo CD could not render an Appl
 	repository.addFlags(command)
 	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, err := repository.open(command, args)
-		if err != nil {
-			return err
-		}
-		applications, err := selected(rendered, name)
+		rendered, applications, err := repository.openSelected(command, args, name)
 		if err != nil {
 			return err
 		}

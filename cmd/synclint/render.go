@@ -21,11 +21,7 @@ func newRenderCommand() *cobra.Command {
 	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")
 	addFormatFlag(command, &format, "yaml", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, err := repository.open(command, args)
-		if err != nil {
-			return err
-		}
-		applications, err := selected(rendered, name)
+		rendered, applications, err := repository.openSelected(command, args, name)
 		if err != nil {
 			return err
 		}

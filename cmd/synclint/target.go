@@ -63,6 +63,16 @@ func (t *target) open(command *cobra.Command, args []string) (*lint.Repository, 
 	return lint.Open(command.Context(), config)
 }
 
+// openSelected renders the repository, and returns the Applications of a name too.
+func (t *target) openSelected(command *cobra.Command, args []string, name string) (*lint.Repository, []*lint.Application, error) {
+	repository, err := t.open(command, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	applications, err := selected(repository, name)
+	return repository, applications, err
+}
+
 // allRules returns the built-in rules and the repository's own.
 func allRules(config *lint.Config) ([]*lint.Rule, error) {
 	inRego, err := rego.Rules(config.Root(), config.Policies())
