@@ -25,7 +25,7 @@ $(GOLANGCI_LINT):
 
 # Rewrites the pages and the schema that are generated from the code.
 docs:
-	go test ./internal/docs ./lint/internal/cluster/mutator -update
+	go test ./internal/docs ./lint/internal/catalogue/mutator -update
 
 bench:
 	go test -run '^$$' -bench . -benchtime 5x ./cmd/synclint ./rego

@@ -9,10 +9,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // MisfitKind is a way in which a field does not fit its kind's schema.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // Schema says what the object's schema makes of a field: whether it allows one there, and whether it names it. An

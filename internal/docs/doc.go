@@ -2,5 +2,5 @@
 //
 // To regenerate every generated page:
 //
-//	go test ./internal/docs ./lint/internal/cluster/mutator -update
+//	go test ./internal/docs ./lint/internal/catalogue/mutator -update
 package docs

@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite docs/rules and docs/synclint.sc
 
 const (
 	top        = "../.."
-	regenerate = "go test ./internal/docs ./lint/internal/cluster/mutator -update"
+	regenerate = "go test ./internal/docs ./lint/internal/catalogue/mutator -update"
 	mark       = "<!-- Generated from the rules' source: " + regenerate + " -->\n"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/internal/quantity"
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 	"github.com/synclint/synclint/lint/internal/suggest"
 )
 

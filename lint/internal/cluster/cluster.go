@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"

@@ -3,8 +3,8 @@
 package config
 
 import (
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 

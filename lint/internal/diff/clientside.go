@@ -5,8 +5,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // threeWay returns live as a client-side apply would leave it. Where no patch can be made, nothing is known to differ.

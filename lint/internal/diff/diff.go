@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // Mode is one of Argo CD's three ways to compare.

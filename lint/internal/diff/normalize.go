@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // normalize prepares one side of the diff.

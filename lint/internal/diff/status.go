@@ -1,8 +1,8 @@
 package diff
 
 import (
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 

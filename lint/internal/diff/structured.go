@@ -10,9 +10,9 @@ import (
 	merge "sigs.k8s.io/structured-merge-diff/v6/schema"
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
 
-	"github.com/synclint/synclint/lint/internal/cluster/mutator"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // structuredMerge returns live as a forced server-side apply would leave it, or nil if either side does not fit.

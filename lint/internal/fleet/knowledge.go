@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/appset"
 	"github.com/synclint/synclint/lint/internal/source"

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/schema"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // Definition is a kind that a CRD or XRD defines.

@@ -3,7 +3,7 @@ package plan
 import (
 	"sync"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // hasKind reports whether a cluster may be taken to serve a kind before Argo CD has synced anything. Any destination

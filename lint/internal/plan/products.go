@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 

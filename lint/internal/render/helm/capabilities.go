@@ -7,7 +7,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/synclint/synclint/lint/internal/cluster/builtin"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
 // Cluster is what a chart can learn about its destination.

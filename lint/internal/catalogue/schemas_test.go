@@ -8,9 +8,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue/store"
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/catalogue/store"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // NodeID numbers the schema nodes of one product from 1. Equal subtrees share a number; 0 is no schema.

@@ -3,8 +3,8 @@ package catalogue
 import (
 	"testing"
 
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // TestDefaults pins the defaults that are known to cause drift, and the releases in which they come and go.

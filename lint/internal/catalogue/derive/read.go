@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // readDefinitions returns the kinds that files, and the YAML and JSON files below directories, define.

@@ -9,7 +9,7 @@ import (
 
 	yaml "go.yaml.in/yaml/v3"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 )
 
 func TestFilesHoldOnlyKnownKeys(t *testing.T) {

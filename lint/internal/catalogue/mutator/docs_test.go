@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue/store"
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue/store"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables in docs/catalogue.md")
 
-const tablesMark = "<!-- The rest is generated: go test ./lint/internal/cluster/mutator -update -->\n"
+const tablesMark = "<!-- The rest is generated: go test ./lint/internal/catalogue/mutator -update -->\n"
 
 func TestDocsListTheCatalogue(t *testing.T) {
 	name := filepath.Join("..", "..", "..", "..", "docs", "catalogue.md")

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue/derive"
+	"github.com/synclint/synclint/lint/internal/catalogue/derive"
 )
 
 func main() {

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue/store"
+	"github.com/synclint/synclint/lint/internal/catalogue/store"
 )
 
 //go:embed data

@@ -9,7 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 )
 
 // Run is the generator's command line, without the program's name. Usage goes to stderr.
@@ -17,7 +17,7 @@ func Run(args []string, stderr io.Writer) error {
 	var request Request
 	flags := flag.NewFlagSet("generate", flag.ContinueOnError)
 	flags.SetOutput(stderr)
-	directory := flags.String("data", "lint/internal/cluster/catalogue/data", "the `directory` to update")
+	directory := flags.String("data", "lint/internal/catalogue/data", "the `directory` to update")
 	flags.Func("product", "the product's `name` in products.yaml", func(name string) error {
 		products := catalogue.Products()
 		at := slices.IndexFunc(products, func(p catalogue.Product) bool { return p.Name == name })

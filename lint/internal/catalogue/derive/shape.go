@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // controllerWritten lists the groups and kinds that nobody keeps in Git. Only their scope is catalogued.

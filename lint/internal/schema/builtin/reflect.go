@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/synclint/synclint/lint/internal/cluster/schema"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synclint/synclint/lint/internal/cluster/catalogue/store"
+	"github.com/synclint/synclint/lint/internal/catalogue/store"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
