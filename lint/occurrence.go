@@ -59,6 +59,12 @@ func (r *Repository) occurrences(rule *Rule, report Report) []*occurrence {
 
 // settleSeverity keeps made-up input from causing an error, and applies the configuration.
 func (r *Repository) settleSeverity(rule *Rule, report *Report) {
+	if doubts := slices.DeleteFunc(slices.Clone(report.Doubts), func(text string) bool { return text == "" }); len(doubts) > 0 {
+		if report.Severity == Error {
+			report.Severity = Warning
+		}
+		report.Message += " (" + strings.Join(doubts, "; ") + ")"
+	}
 	standIn := ""
 	for _, application := range report.Applications {
 		standIn = cmp.Or(standIn, application.app.StandIn)

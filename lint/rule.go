@@ -54,6 +54,9 @@ type Report struct {
 	// Severity and Effect default to the rule's. An error about made-up input becomes a warning.
 	Severity Severity
 	Effect   Effect
+	// Doubts names what, unseen, the report depends on, each in a clause such as "unless it is created elsewhere". They
+	// are added to Message, and make an error a warning. Empty ones are passed over.
+	Doubts []string
 	// Object is the resource that the report is about, and Fields holds JSON pointers into it.
 	Object *Object
 	Fields []string
