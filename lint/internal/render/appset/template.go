@@ -98,14 +98,14 @@ func slugify(arguments ...any) string {
 	return strings.Trim(text[:limit], "-")
 }
 
-var placeholder = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
+var parameterTag = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
 
 func (t templater) render(text string, parameters manifest.Map) (string, error) {
 	if len(parameters) == 0 || !strings.Contains(text, "{{") {
 		return text, nil
 	}
 	if !t.goTemplate {
-		return placeholder.ReplaceAllStringFunc(text, func(tag string) string {
+		return parameterTag.ReplaceAllStringFunc(text, func(tag string) string {
 			if value, ok := parameters[strings.TrimSpace(tag[2:len(tag)-2])].(string); ok {
 				return value
 			}

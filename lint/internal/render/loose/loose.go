@@ -4,11 +4,11 @@ package loose
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/placeholder"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -69,22 +69,14 @@ func VariablesRemedy(path string) string {
 	return fmt.Sprintf("add to .synclint.yaml: roots: [{path: %s, variables: {NAME: VALUE}}]", path)
 }
 
-var placeholder = regexp.MustCompile(`\$\{(\w+)(?::?[-=]([^}]*))?\}|<([A-Z][A-Z0-9_]+)>`)
-
 func substitute(text []byte, variables manifest.Object) []byte {
 	if len(variables) == 0 {
 		return text
 	}
-	return placeholder.ReplaceAllFunc(text, func(match []byte) []byte {
-		parts := placeholder.FindSubmatch(match)
-		if value, ok := variables[string(parts[1])+string(parts[3])]; ok {
-			return []byte(manifest.Text(value))
-		}
-		if parts[2] != nil {
-			return parts[2]
-		}
-		return match
-	})
+	return []byte(placeholder.Fill(string(text), func(name string) (string, bool) {
+		value, isSet := variables[name]
+		return manifest.Text(value), isSet
+	}))
 }
 
 // Substitute fills in the placeholders in an object's strings.
@@ -103,13 +95,6 @@ func Substitute(object, variables manifest.Object) manifest.Object {
 
 // Placeholder returns the first unfilled placeholder in text, or "". Argo CD's own variables are none.
 func Placeholder(text string) string {
-	if !strings.ContainsAny(text, "$<") {
-		return ""
-	}
-	for _, match := range placeholder.FindAllString(text, -1) {
-		if !strings.HasPrefix(match, "${ARGOCD_") {
-			return match
-		}
-	}
-	return ""
+	found, _ := placeholder.Find(text, placeholder.Variable|placeholder.Token)
+	return found.Text
 }
