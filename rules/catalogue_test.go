@@ -20,7 +20,7 @@ var inert = map[string]string{
 // entryIDs reads the catalogue's own files, as its package is internal to lint. The keys are those of inert.
 func entryIDs(t *testing.T) map[string][]string {
 	t.Helper()
-	names, err := filepath.Glob(filepath.Join("..", "lint", "internal", "cluster", "mutator", "*.yaml"))
+	names, err := filepath.Glob(filepath.Join("..", "lint", "internal", "catalogue", "mutator", "*.yaml"))
 	if err != nil || len(names) == 0 {
 		t.Fatalf("the catalogue has no files: %v", err)
 	}

@@ -13,48 +13,7 @@ var defaultValueField = &lint.Rule{
 	Summary:  "A declared zero value that Argo CD or the API server drops.",
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
-	Doc: doc(`
-## Symptom
-
-The Application is Healthy but OutOfSync, and the diff shows a field such as ´recurse: false´, ´jsonnet: {}´ or
-´preserveUnknownFields: false´ that is missing on the live side. A sync succeeds and changes nothing. With self-heal it
-syncs for ever.
-
-## Cause
-
-The manifest spells out a value that is not kept. Argo CD rewrites an Application through its Go types, which leave out
-´false´, ´""´ and ´[]´, so the parent that manages the Application sees a difference. The API server does the same to CRDs
-and APIServices, and some operators to their own resources. Kubernetes keeps zero values in other custom resources, and Argo
-CD disregards them in built-in kinds.
-
-An Application that no other manages, or that an ApplicationSet generates, is not affected.
-
-## Bad
-
-´´´yaml
-source:
-  path: apps/web
-  directory:
-    recurse: false
-´´´
-
-## Good
-
-´´´yaml
-source:
-  path: apps/web
-´´´
-
-## Fix
-
-Delete the field, and the block that it leaves empty; ´--fix´ does it. In a vendor's chart, ignore the field. An entry on
-´/spec/source/directory/recurse´ does not help where the whole ´directory´ block goes.
-
-## Versions
-
-´automated.prune´, ´selfHeal´ and ´allowEmpty´ are dropped up to 3.3, and an empty ´jsonnet´ from 3.4.
-´preserveUnknownFields: false´ shows from 3.0.
-`),
+	Doc:      page("default-value-field"),
 	Run: func(pass *lint.Pass) error {
 		dropped, paths := visibleDrift(pass, lint.DroppedZero), map[*lint.Object][]string{}
 		for _, d := range dropped {

@@ -14,45 +14,7 @@ var duplicateOwnership = &lint.Rule{
 	Summary:  "One object on one cluster in two Applications, or twice in one.",
 	Severity: lint.Error,
 	Effect:   lint.Conflict,
-	Doc: doc(`
-## Symptom
-
-Two Applications show a SharedResourceWarning and take turns to be OutOfSync; deleting either deletes the object. Within one
-Application, a RepeatedResourceWarning shows and only the last copy is applied.
-
-## Cause
-
-Paths overlap, a chart has a fixed name for a cluster-scoped object or a fixed namespace, or two parents hold one child
-Application. Each sync moves Argo CD's tracking mark. CRDs carry no mark, so two copies fight only if they differ.
-
-The same object on two clusters is no conflict. Separate roots often stand for separate Argo CD installations, so between
-them this is a warning, until ´installations´ in ´.synclint.yaml´ says which they are.
-
-## Bad
-
-´´´yaml
-kind: ClusterRole
-metadata:
-  name: reader       # In a chart that two Applications install.
-´´´
-
-## Good
-
-´´´yaml
-kind: ClusterRole
-metadata:
-  name: {{ .Release.Name }}-reader
-´´´
-
-## Fix
-
-Give the object one owner, or give each copy its own name. For a shared namespace use ´CreateNamespace=true´. Mind pruning
-when you remove it from an Application: let the remaining owner sync first.
-
-## Versions
-
-All.
-`),
+	Doc:      page("duplicate-ownership"),
 	Run: func(pass *lint.Pass) error {
 		type identity struct {
 			cluster string

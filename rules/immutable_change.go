@@ -14,67 +14,7 @@ var immutableChange = &lint.Rule{
 	Summary:  "Against a base revision: an edit to a field that the API server does not let change.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
-	Doc: doc(`
-## Symptom
-
-After the merge the sync fails with "field is immutable" or "updates to statefulset spec ... are forbidden", and the
-Application stays OutOfSync. The same manifests work on a new cluster.
-
-## Cause
-
-Some fields are fixed when an object is created. With ´--since´, synclint compares each object with the one that the same
-Application renders at the base revision, which it takes to be on the cluster.
-
-| Kind | Fields |
-|---|---|
-| Deployment, DaemonSet, ReplicaSet | ´selector´ |
-| StatefulSet | ´selector´, ´serviceName´, ´podManagementPolicy´, ´volumeClaimTemplates´ |
-| Job | ´template´, ´selector´, ´completions´, ´completionMode´, failure and success policies |
-| Service | ´clusterIP´, ´loadBalancerClass´ |
-| RoleBinding, ClusterRoleBinding | ´roleRef´, unless applied client-side: Argo CD then recreates the binding |
-| Secret, ConfigMap | A Secret's ´type´; the data once ´immutable´ is true |
-| PersistentVolumeClaim | The class, modes, volume, selector and data source; a smaller size |
-| PersistentVolume | ´volumeMode´, and the ´nfs´, ´local´ or ´hostPath´ source, or the CSI driver and handle |
-| StorageClass | ´provisioner´, ´parameters´, ´reclaimPolicy´, ´volumeBindingMode´ |
-| PriorityClass, IngressClass, RuntimeClass, CustomResourceDefinition | ´value´ and ´preemptionPolicy´; ´controller´; ´handler´; ´scope´ |
-
-Spelling out a default, or writing ´1024Mi´ for ´1Gi´, is no change. Nor is anything reported for an object that the sync
-deletes first, or for a field that is ignored with ´RespectIgnoreDifferences=true´. It is a warning where the cluster may
-already hold the new value, or the object may be gone.
-
-## Bad
-
-´´´yaml
-kind: Job
-metadata:
-  name: migrate
-spec:
-  template:
-    spec:
-      containers:
-        - name: migrate
-          image: app:2   # was app:1
-´´´
-
-## Good
-
-´´´yaml
-kind: Job
-metadata:
-  name: migrate
-  annotations:
-    argocd.argoproj.io/sync-options: Replace=true,Force=true
-´´´
-
-## Fix
-
-Undo the edit, or give the object a new name. Where deleting it does no harm, ´Replace=true,Force=true´ on the object
-recreates it, on every sync until you remove the annotation. If you will delete it by hand, suppress the finding.
-
-## Versions
-
-All. From 3.5, and in late patch releases of 3.3 and 3.4, server-side apply no longer recreates a binding for a new ´roleRef´.
-`),
+	Doc:      page("immutable-change"),
 	Run: func(pass *lint.Pass) error {
 		if pass.Base() == nil {
 			return nil

@@ -13,54 +13,7 @@ var ineffectiveIgnore = &lint.Rule{
 	Summary:  "An ignoreDifferences entry that cannot match, does not parse, or that a sync undoes.",
 	Severity: lint.Warning,
 	Effect:   lint.NoEffect,
-	Doc: doc(`
-## Symptom
-
-The difference still shows, or a sync resets the ignored field. An expression that does not parse makes the whole Application
-Unknown.
-
-## Cause
-
-Argo CD passes over all of these in silence:
-
-- ´name´ and ´namespace´ are exact. Only ´group´ and ´kind´ are globs.
-- No ´group´ means the core group, and ´apps/v1´ is no group.
-- A JSON pointer starts with a slash, has no wildcard, and writes a slash in a key as ´~1´.
-- A jq expression that fails on an object, as ´.a[]´ does on ´null´, is skipped whole.
-- A Secret's ´stringData´ has become ´data´ by then.
-- In ´argocd-cm´, the ´managedFieldsManagers´ of a core kind need a key that ends in ´._Kind´.
-
-Ignoring only hides the diff. Without ´RespectIgnoreDifferences=true´, the next sync still writes Git's value.
-
-An entry for ´/status´ or ´generation´ is needless, and gets a note: what a controller adds is no drift.
-
-## Bad
-
-´´´yaml
-ignoreDifferences:
-  - kind: Deployment
-    name: web-*
-    jsonPointers: [spec/replicas]
-´´´
-
-## Good
-
-´´´yaml
-ignoreDifferences:
-  - group: apps
-    kind: Deployment
-    name: web-api
-    jsonPointers: [/spec/replicas]
-´´´
-
-## Fix
-
-Correct the entry as the finding says, or delete it. For every item of a list, use ´jqPathExpressions´ with ´[]?´.
-
-## Versions
-
-From 3.0 the status of every kind is ignored by default; before, that of CRDs.
-`),
+	Doc:      page("ineffective-ignore"),
 	Run: func(pass *lint.Pass) error {
 		entries := ignoreEntries(pass)
 		fitsElsewhere := fitElsewhere(entries)

@@ -15,59 +15,7 @@ var ineffectiveSyncWave = &lint.Rule{
 	Summary:  "Sync waves or RollingSync steps that do not make one Application wait for another.",
 	Severity: lint.Warning,
 	Effect:   lint.NoEffect,
-	Doc: doc(`
-## Symptom
-
-Applications in different waves all sync at nearly the same time, and the later ones fail until a retry gets through.
-
-## Cause
-
-A wave waits for the health of its resources, and Argo CD has no health check for an Application. Unless argocd-cm adds
-one, a parent only creates its children in order, two seconds apart.
-
-An ApplicationSet creates its Applications without a sync, so waves on them are never read. Its own means of ordering is
-´strategy: RollingSync´, which the controller ignores unless progressive syncs are enabled. RollingSync also turns
-automated sync off, so an Application that no step selects is never synced.
-
-## Bad
-
-´´´yaml
-kind: ApplicationSet
-spec:
-  template:
-    metadata:
-      annotations:
-        argocd.argoproj.io/sync-wave: "{{ .wave }}"
-´´´
-
-## Good
-
-´´´yaml
-kind: ApplicationSet
-spec:
-  strategy:
-    type: RollingSync
-    rollingSync:
-      steps:
-        - matchExpressions: [{key: wave, operator: In, values: ["0"]}]
-        - matchExpressions: [{key: wave, operator: In, values: ["1"]}]
-  template:
-    metadata:
-      labels:
-        wave: "{{ .wave }}"
-´´´
-
-## Fix
-
-For an app of apps, add the health check that the finding gives to argocd-cm. From then on a child that is not Synced
-and Healthy holds up the later waves. For an ApplicationSet, use RollingSync and set
-´applicationsetcontroller.enable.progressive.syncs´ in argocd-cmd-params-cm. If your settings are kept elsewhere, repeat
-them under ´argocd.cm´ and ´argocd.params´ in ´.synclint.yaml´.
-
-## Versions
-
-All. The built-in health check for Applications was removed in 1.8.
-`),
+	Doc:      page("ineffective-sync-wave"),
 	Run: func(pass *lint.Pass) error {
 		unawaited := map[*lint.Application][]lint.Dependency{}
 		for _, d := range pass.Dependencies() {

@@ -13,40 +13,7 @@ var invalidSetting = &lint.Rule{
 	Summary:  "A key or value of Argo CD's settings that Argo CD does not read.",
 	Severity: lint.Warning,
 	Effect:   lint.NoEffect,
-	Doc: doc(`
-## Symptom
-
-A setting changes nothing. Or, for a customization that Argo CD cannot load, every Application turns Unknown.
-
-## Cause
-
-Argo CD passes over keys that it does not know, and keys in the wrong ConfigMap. A key that starts with
-´resource.customizations.´ must go on with a known type and ´group_Kind´. synclint checks the settings that steer rendering,
-diffing and syncing, wherever they are written: ConfigMap, chart values or the operator's resource.
-
-## Bad
-
-´´´yaml
-data:
-  resource.ignoreResourceStatusField: all
-´´´
-
-## Good
-
-´´´yaml
-data:
-  resource.compareoptions: |
-    ignoreResourceStatusField: all
-´´´
-
-## Fix
-
-Correct or move the key as the finding says.
-
-## Versions
-
-All.
-`),
+	Doc:      page("invalid-setting"),
 	Run: func(pass *lint.Pass) error {
 		for _, setting := range pass.Settings() {
 			fault := faultOf(setting)

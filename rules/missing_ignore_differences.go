@@ -13,43 +13,7 @@ var missingIgnoreDifferences = &lint.Rule{
 	Summary:  "A declared field that a known controller or webhook changes, and that nothing ignores.",
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
-	Doc: doc(`
-## Symptom
-
-The Application turns OutOfSync soon after each sync, on a field such as ´replicas´, ´caBundle´ or ´failurePolicy´. With
-self-heal, Argo CD and the controller overwrite each other.
-
-## Cause
-
-Git declares a field that something on the cluster owns. The catalogue lists what synclint knows: autoscalers, CA injectors,
-istiod, aggregated ClusterRoles and more. A field that Git does not declare is no drift, so an injected ´caBundle´ or a
-controller's status needs no ignore entry. An empty placeholder (´""´, ´null´, ´[]´) does count as declared.
-
-## Bad
-
-´´´yaml
-kind: Deployment   # A HorizontalPodAutoscaler with minReplicas: 2 targets it.
-spec:
-  replicas: 1
-´´´
-
-## Good
-
-´´´yaml
-kind: Deployment
-spec: {}           # No replicas.
-´´´
-
-## Fix
-
-Stop declaring the field. Where you cannot, add the ´ignoreDifferences´ entry that the finding gives. Ignoring only hides the
-diff: to keep a sync from writing Git's value, add ´RespectIgnoreDifferences=true´ too. ´--fix=unsafe´ does either.
-
-## Versions
-
-All. Where only some versions of an operator make the change and the repository does not show its version, this is a warning
-that names them.
-`),
+	Doc:      page("missing-ignore-differences"),
 	Run: func(pass *lint.Pass) error {
 		for _, d := range visibleDrift(pass, lint.Mutation) {
 			report := driftReport(d, fmt.Sprintf("in %s, %s", d.Object, d.Why))

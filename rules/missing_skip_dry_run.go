@@ -12,55 +12,7 @@ var missingSkipDryRun = &lint.Rule{
 	Summary:  "A resource whose kind appears only once its own Application has been synced.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
-	Doc: doc(`
-## Symptom
-
-On a new cluster the sync fails at once, and on every retry, with "one or more synchronization tasks are not valid" and
-"the server could not find the requested resource". Nothing of the Application is applied.
-
-## Cause
-
-Before the first hook or wave, Argo CD looks up the kind of every resource. It forgives a kind whose CRD is among the
-Application's own manifests, but not one that a controller will create: from a Gatekeeper ConstraintTemplate, an OLM
-Subscription, a Crossplane XRD or provider, an operator that installs its own CRDs, or a child Application. So a later
-wave alone does not help.
-
-It is a warning where synclint infers from names or permissions which package brings the kind, or where something that it
-could not render may bring the kind first. Kinds that Kubernetes or OpenShift serve are never reported. List other CRDs that
-your clusters already have under ´catalogue.crds´.
-
-## Bad
-
-´´´yaml
-apiVersion: constraints.gatekeeper.sh/v1beta1
-kind: K8sAllowedRepos   # Its ConstraintTemplate is in the same Application.
-metadata:
-  name: registries
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
-´´´
-
-## Good
-
-´´´yaml
-apiVersion: constraints.gatekeeper.sh/v1beta1
-kind: K8sAllowedRepos
-metadata:
-  name: registries
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
-    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
-´´´
-
-## Fix
-
-Put the option on the resource, and put the resource in a later wave than what brings its kind. Leave retries on, as the
-controller may take longer than the pause between waves.
-
-## Versions
-
-All. From 3.1 the option also works in the Application's ´syncOptions´; before that it does nothing there.
-`),
+	Doc:      page("missing-skip-dry-run"),
 	Run: func(pass *lint.Pass) error {
 		var unserved []lint.Dependency
 		for _, d := range pass.Dependencies() {

@@ -15,57 +15,7 @@ var missingSyncWave = &lint.Rule{
 	Summary:  "An Application that is not ordered after the one that provides its CRD, namespace or admission webhook.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
-	Doc: doc(`
-## Symptom
-
-On a new cluster a sync fails with "could not find the requested resource", "namespaces ... not found" or "failed calling
-webhook". After its last retry Argo CD does not try that commit again, even with ´selfHeal´. If the order is reversed, the
-parent also waits for ever for the Application that fails.
-
-## Cause
-
-Argo CD applies a CRD or Namespace before its users within one Application, but syncs separate Applications at the same
-time. synclint knows a provider by what it renders, by the name of a chart or the repository of a base that is not at
-hand, and by an OLM Subscription. Add your own under ´catalogue.products´.
-
-| Order | Finding |
-|---|---|
-| The provider waits for the consumer | An error |
-| They race, and the consumer has no retries | A warning for the provider, with the effect ´sync-fails´ |
-| They race, and a retry may win | A warning for the provider, with the effect ´none´ |
-| They race, and the retries last half an hour | None |
-| The waves are right, but nothing waits for them | ´ineffective-sync-wave´ |
-| One is synced by hand, or they have separate roots | None |
-
-## Bad
-
-´´´yaml
-kind: Application
-metadata:
-  name: cert-manager   # The Application with the ClusterIssuers is in wave 0 too.
-´´´
-
-## Good
-
-´´´yaml
-kind: Application
-metadata:
-  name: cert-manager
-  annotations:
-    argocd.argoproj.io/sync-wave: "-1"
-´´´
-
-## Fix
-
-Put the provider in an earlier wave, and give Applications a health check so that the wave waits. Waves do not reach
-through an ApplicationSet, and cannot order two Applications that need each other: there, let the consumer retry for
-longer. ´synclint plan´ lists what each Application needs, and from where.
-
-## Versions
-
-All. A sync without a ´retry´ block is retried five times, over about two and a half minutes. A ´retry´ block without
-´limit´ means no retry.
-`),
+	Doc:      page("missing-sync-wave"),
 	Run: func(pass *lint.Pass) error {
 		var reversed, racing []lint.Dependency
 		for _, d := range pass.Dependencies() {

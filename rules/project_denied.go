@@ -13,44 +13,7 @@ var projectDenied = &lint.Rule{
 	Summary:  "A source, destination or kind that the Application's AppProject refuses.",
 	Severity: lint.Error,
 	Effect:   lint.AppError,
-	Doc: doc(`
-## Symptom
-
-For a repository or destination, the status is Unknown with "is not permitted in project". For a kind, or an object's own
-namespace, the whole sync fails before anything is applied.
-
-## Cause
-
-The AppProject does not list it. Cluster-scoped kinds are refused unless ´clusterResourceWhitelist´ has them. In
-´sourceRepos´, ´*´ does not cross a slash, and the ssh and https spellings of a repository are different.
-
-Only projects that are in the repository are checked; a name that is nearly that of one gets a warning. A repository or cluster
-whose Secret names the project is allowed too, which synclint sees if an Application renders that Secret.
-
-## Bad
-
-´´´yaml
-kind: AppProject
-spec:
-  sourceRepos: [https://git.example.com/org/other.git]
-´´´
-
-## Good
-
-´´´yaml
-kind: AppProject
-spec:
-  sourceRepos: [https://git.example.com/org/*]
-´´´
-
-## Fix
-
-Add the entry that the finding gives to the project, or move the Application to another. No ´--fix´ widens a project.
-
-## Versions
-
-All.
-`),
+	Doc:      page("project-denied"),
 	Run: func(pass *lint.Pass) error {
 		type cause struct {
 			project *lint.Object

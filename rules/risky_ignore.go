@@ -15,48 +15,7 @@ var riskyIgnore = &lint.Rule{
 	Summary:  "An ignoreDifferences entry that hides far more than was meant, or freezes a list.",
 	Severity: lint.Warning,
 	Effect:   lint.NoEffect,
-	Doc: doc(`
-## Symptom
-
-A change is merged, the Application stays Synced, and the cluster never gets it.
-
-## Cause
-
-Automated sync starts only on a difference, so what is ignored is not deployed. The pointers and expressions of an entry act
-alone: a jq ´select´ does not limit the ´jsonPointers´ beside it.
-
-With ´RespectIgnoreDifferences=true´, a path into a list of a custom resource makes each sync copy the whole live list, so no
-edit to that list applies.
-
-## Bad
-
-´´´yaml
-ignoreDifferences:
-  - group: apiextensions.k8s.io
-    kind: CustomResourceDefinition
-    jqPathExpressions: ['select(.metadata.name | test("constraints"))']
-    jsonPointers: [/spec]     # Hides the spec of every CRD.
-´´´
-
-## Good
-
-´´´yaml
-ignoreDifferences:
-  - group: apiextensions.k8s.io
-    kind: CustomResourceDefinition
-    name: widgets.example.com
-    jsonPointers: [/spec/preserveUnknownFields]
-´´´
-
-## Fix
-
-Delete the entry and run synclint: it names the fields that really differ. For defaults in a list, spell them out or use
-server-side diff.
-
-## Versions
-
-All.
-`),
+	Doc:      page("risky-ignore"),
 	Run: func(pass *lint.Pass) error {
 		for _, e := range ignoreEntries(pass) {
 			if len(e.matches) == 0 && !e.mayMatchUnseen() {

@@ -1,7 +1,20 @@
 // Package rules holds the built-in rules that are written in Go. They see only package lint, as anyone's rule would.
 package rules
 
-import "github.com/synclint/synclint/lint"
+import (
+	"embed"
+
+	"github.com/synclint/synclint/lint"
+)
+
+//go:embed pages/*.md
+var pages embed.FS
+
+// page returns a rule's Doc.
+func page(id string) string {
+	text, _ := pages.ReadFile("pages/" + id + ".md") // A test fails for a rule without a page.
+	return string(text)
+}
 
 // All returns the rules.
 func All() []*lint.Rule {

@@ -14,54 +14,7 @@ var serverDefault = &lint.Rule{
 	Summary:  "A default that the server adds inside an atomic list, under server-side apply.",
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
-	Doc: doc(`
-## Symptom
-
-An Application with ´ServerSideApply=true´ is Healthy but OutOfSync for ever, typically on an HTTPRoute, Gateway,
-ExternalSecret, Kyverno policy, ServiceMonitor or StatefulSet. The diff shows fields on the live side that Git never had.
-
-## Cause
-
-With that option Argo CD predicts the apply itself, without the CRD's defaults. It replaces each atomic list by Git's copy,
-so the defaults that the API server put inside the items look like a difference. Defaults outside lists, or in a list that is
-keyed by name, do not. The default client-side diff and server-side diff are not affected.
-
-The status has no part in this: ignoring ´/status´ changes nothing.
-
-It is a warning where the repository does not show ´argocd-cmd-params-cm´, which may turn on server-side diff.
-
-## Bad
-
-´´´yaml
-kind: HTTPRoute
-spec:
-  parentRefs:
-    - name: public
-´´´
-
-## Good
-
-´´´yaml
-kind: HTTPRoute
-spec:
-  parentRefs:
-    - group: gateway.networking.k8s.io
-      kind: Gateway
-      name: public
-´´´
-
-## Fix
-
-Spell out the defaults; ´--fix´ does it. Or turn on server-side diff: for one Application with the annotation
-´argocd.argoproj.io/compare-options: ServerSideDiff=true´, for all with ´controller.diff.server.side: "true"´. Prefer both to
-ignoring the fields, which with ´RespectIgnoreDifferences=true´ freezes the list.
-
-## Versions
-
-All. Which defaults there are depends on the operator's version: synclint uses the CRD that the repository renders, else the
-catalogue's for the version that it shows, else every recent one. If the manifest spells out all the defaults of one of those,
-what only others add is a note.
-`),
+	Doc:      page("server-default"),
 	Run: func(pass *lint.Pass) error {
 		for _, d := range visibleDrift(pass, lint.AddedDefault) {
 			what := fmt.Sprintf("%s leaves out %s, which the server adds and the diff for server-side apply then sees", d.Object, few(keysOf(d.Fields)))

@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// doc returns a rule's prose. A Go raw string cannot hold a backtick, so ´ stands for one.
-func doc(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "´", "`")) + "\n" }
-
 var unescaper = strings.NewReplacer("~1", "/", "~0", "~")
 
 // splitPointer returns the pointer of a field's parent, and the field's own key.

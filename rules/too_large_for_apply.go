@@ -16,45 +16,7 @@ var tooLargeForApply = &lint.Rule{
 	Summary:  "An object of over 262144 bytes under client-side apply.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
-	Doc: doc(`
-## Symptom
-
-The sync fails with "metadata.annotations: Too long: must have at most 262144 bytes", usually on a CRD or on a ConfigMap of
-dashboards.
-
-## Cause
-
-Client-side apply stores the whole manifest, as compact JSON, in an annotation. The size of the YAML file says little. For a
-chart that is not at hand, synclint warns from the catalogue's figures.
-
-## Bad
-
-´´´yaml
-kind: CustomResourceDefinition
-metadata:
-  name: prometheuses.monitoring.coreos.com
-´´´
-
-## Good
-
-´´´yaml
-kind: CustomResourceDefinition
-metadata:
-  name: prometheuses.monitoring.coreos.com
-  annotations:
-    argocd.argoproj.io/sync-options: ServerSideApply=true
-´´´
-
-## Fix
-
-Apply that one object server-side. Where a vendor's chart gives no way to, set ´ServerSideApply=true´ on the Application.
-For anything but one CRD, ConfigMap or Secret, turn on server-side diff too: alone, server-side apply brings the drift that
-´server-default´ reports. ´--fix=unsafe´ does all this.
-
-## Versions
-
-All.
-`),
+	Doc:      page("too-large-for-apply"),
 	Run: func(pass *lint.Pass) error {
 		check := func(object *lint.Object, presumed bool) {
 			if size, exceeds := object.AnnotationsExceed(maxAnnotationBytes); exceeds && object.IsApplied() && object.ApplyMode() == lint.ClientSideApply {

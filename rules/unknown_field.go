@@ -11,48 +11,7 @@ var unknownField = &lint.Rule{
 	Summary:  "A field that the API server prunes or refuses, or a value of the wrong type.",
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
-	Doc: doc(`
-## Symptom
-
-By default the Application stays OutOfSync on a field that never reaches the cluster. Under server-side apply the sync fails
-with "field not declared in schema". A value of the wrong type fails it in any mode.
-
-## Cause
-
-The field is misspelt, at the wrong level, or from another version of the operator. In a built-in kind, one unknown field also
-stops Argo CD from normalising the rest, so quantities such as ´3.5Gi´ and values such as ´hostNetwork: false´ show too.
-Server-side apply also refuses a ´null´ in a custom resource, and two list items with one key.
-
-A field that is unknown only to the catalogue's schema is a warning. So is one that makes no diff, such as ´targetport´: it
-still has no effect.
-
-## Bad
-
-´´´yaml
-kind: RabbitmqCluster
-spec:
-  persistence:
-    size: 50Gi     # Dropped: the volume gets the default size.
-´´´
-
-## Good
-
-´´´yaml
-kind: RabbitmqCluster
-spec:
-  persistence:
-    storage: 50Gi
-´´´
-
-## Fix
-
-Correct, move or delete the field. Do not ignore it: that hides a setting which does nothing. ´--fix=unsafe´ corrects a near
-miss, which makes the setting take effect.
-
-## Versions
-
-All.
-`),
+	Doc:      page("unknown-field"),
 	Run: func(pass *lint.Pass) error {
 		type field struct {
 			object  *lint.Object

@@ -11,43 +11,7 @@ var unservedKind = &lint.Rule{
 	Summary:  "An object that no cluster serves, or that Argo CD never applies.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
-	Doc: doc(`
-## Symptom
-
-The sync fails before anything is applied, with "The Kubernetes API could not find ...". For an excluded kind the sync
-succeeds with an ExcludedResourceWarning, and the object is never created.
-
-## Cause
-
-A directory source has reached a ´kustomization.yaml´ or another tool's configuration, and takes it for a manifest: any
-´directory´ block turns Kustomize off. Or the ´apiVersion´ is misspelt, has been removed from Kubernetes, or is not one that the
-CRD serves. A custom kind that the repository does not define is taken to be installed some other way.
-
-## Bad
-
-´´´yaml
-source:
-  path: apps/web     # It holds a kustomization.yaml.
-  directory:
-    recurse: true
-´´´
-
-## Good
-
-´´´yaml
-source:
-  path: apps/web
-´´´
-
-## Fix
-
-Delete the ´directory´ block or exclude the file; or correct the ´apiVersion´. Set ´kubernetesVersion´ in ´.synclint.yaml´ to
-make a removed API an error, or to silence it.
-
-## Versions
-
-From 3.0 the shipped ´argocd-cm´ excludes Endpoints and EndpointSlices.
-`),
+	Doc:      page("unserved-kind"),
 	Run: func(pass *lint.Pass) error {
 		type kind struct {
 			application      *lint.Application

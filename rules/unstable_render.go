@@ -14,40 +14,7 @@ var unstableRender = &lint.Rule{
 	Summary:  "Output that differs between renders: random values, generated certificates, the time.",
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
-	Doc: doc(`
-## Symptom
-
-The Application turns OutOfSync after every commit or hard refresh, and about once a day, on a Secret or a ´checksum/´
-annotation. Each sync changes a password or restarts the pods.
-
-## Cause
-
-A template calls ´randAlphaNum´, ´uuidv4´, ´genCA´, ´htpasswd´, ´now´ or the like. Charts guard these with ´lookup´, to reuse
-what is on the cluster, but Argo CD runs ´helm template´, where ´lookup´ finds nothing. Hooks are not compared, and so are not
-reported.
-
-## Bad
-
-´´´yaml
-data:
-  password: {{ .Values.password | default (randAlphaNum 16) | b64enc }}   # No password is given.
-´´´
-
-## Good
-
-´´´yaml
-existingSecret: database   # In the values; an ExternalSecret or SealedSecret makes it.
-´´´
-
-## Fix
-
-Give the chart a fixed value or an existing Secret. Failing that, ignore the fields and every checksum of them, with
-´RespectIgnoreDifferences=true´ so that a sync leaves them alone.
-
-## Versions
-
-All.
-`),
+	Doc:      page("unstable-render"),
 	Run: func(pass *lint.Pass) error {
 		// Nobody mends a vendor's objects one by one.
 		type vendorChart struct {

@@ -14,64 +14,7 @@ var waveDeadlock = &lint.Rule{
 	Summary:  "A wave or hook that waits for something which the same sync applies later.",
 	Severity: lint.Error,
 	Effect:   lint.SyncHangs,
-	Doc: doc(`
-## Symptom
-
-The first sync stays at "waiting for healthy state of" or "waiting for completion of hook", and the later waves are never
-applied. Where the objects already exist it works, so the fault often shows only when a cluster is rebuilt.
-
-## Cause
-
-Argo CD starts a wave when the one before is healthy, and the Sync phase when the PreSync hooks have finished. So these
-never get there:
-
-- A workload or hook whose ConfigMap, Secret, ServiceAccount or claim comes later. A Secret comes with the ExternalSecret,
-  SealedSecret, Certificate or similar resource that makes it.
-- A Certificate before its issuer, or an ExternalSecret before its store.
-- A claim of a ´WaitForFirstConsumer´ StorageClass in an earlier wave than its first pod.
-- A Helm ´pre-upgrade´ hook that relies on the installed release, as Longhorn's does. Argo CD runs it on the first sync too.
-- A workload that needs what a ´post-install´ hook creates. Helm does not wait for health before that hook; Argo CD does.
-
-A reference with ´optional: true´, the default ServiceAccount, and an object that another Application provides are no
-deadlock. It is a warning where something that synclint could not see may break the circle.
-
-## Bad
-
-´´´yaml
-kind: Job
-metadata:
-  name: migrate
-  annotations:
-    argocd.argoproj.io/hook: PreSync
-spec:
-  template:
-    spec:
-      serviceAccountName: migrator   # An ordinary resource of the same Application.
-´´´
-
-## Good
-
-´´´yaml
-kind: Job
-metadata:
-  name: migrate
-  annotations:
-    argocd.argoproj.io/hook: Sync
-spec:
-  template:
-    spec:
-      serviceAccountName: migrator
-´´´
-
-## Fix
-
-Bring both into one wave, or put what is needed first. Run a hook in the Sync phase, and give what must follow it a later
-wave.
-
-## Versions
-
-All.
-`),
+	Doc:      page("wave-deadlock"),
 	Run: func(pass *lint.Pass) error {
 		for _, application := range pass.Applications() {
 			// Moving an object up for its earliest user serves the later ones too.
