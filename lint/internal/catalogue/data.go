@@ -1,5 +1,6 @@
 // Package catalogue holds what synclint knows about products whose CRDs are usually not in the repository: the scope
-// and schemas of their kinds in each release, and which charts, manifests and OLM packages install them.
+// and schemas of their kinds in each release, and which charts, manifests and OLM packages install them. It also
+// holds what platforms have from the start, what objects need and make, and which kinds have a health check.
 //
 // Nothing is parsed until it is asked for, and every function is safe for concurrent use. What they return is shared:
 // never change it.
@@ -9,6 +10,8 @@ import (
 	"embed"
 	"fmt"
 	"sync"
+
+	yaml "go.yaml.in/yaml/v2"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/store"
 )
@@ -34,6 +37,14 @@ func readHistory(product string) *store.History {
 }
 
 func readData(name string) string { return string(must(data.ReadFile("data/" + name))) }
+
+// lazyYAML decodes an embedded file on first use.
+func lazyYAML[T any](text []byte) func() *T {
+	return sync.OnceValue(func() *T {
+		value := new(T)
+		return must(value, yaml.UnmarshalStrict(text, value))
+	})
+}
 
 // must is for embedded data only. The tests read all of it, so no input can make this panic.
 func must[T any](value T, err error) T {

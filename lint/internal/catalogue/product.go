@@ -38,5 +38,5 @@ func Products() []Product { return slices.Clone(products()) }
 
 // Serves reports whether the product defines the kind.
 func (p Product) Serves(gk manifest.GroupKind) bool {
-	return gk.Group != "" && (slices.Contains(p.Kinds, gk.Group) || slices.Contains(p.Kinds, gk.String()))
+	return kindList(p.Kinds).has(gk)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -105,10 +106,6 @@ func (p *Plan) lacking(object *fleet.Object, need reference, maker *fleet.Object
 	return []Deadlock{deadlock}
 }
 
-// lateBinders holds the names under which distributions and clouds ship a class that binds on first use.
-var lateBinders = kindSet(`local-path openebs-hostpath microk8s-hostpath gp2 gp3-csi gp2-csi standard-rwo premium-rwo managed-csi
-	managed-csi-premium hcloud-volumes`)
-
 func (p *Plan) unboundClaim(object, user *fleet.Object) []Deadlock {
 	app, stock := object.Owner, p.stock()
 	if manifest.String(object.Body, "spec", "volumeName") != "" || anyOther(stock.users[clusterKey{app.Cluster.Key, object.Key()}], app) {
@@ -124,7 +121,7 @@ func (p *Plan) unboundClaim(object, user *fleet.Object) []Deadlock {
 	}
 	i := slices.IndexFunc(classes, func(class *fleet.Object) bool { return mayShare(class.Owner, app) })
 	switch {
-	case i < 0 && lateBinders[name]:
+	case i < 0 && catalogue.WaitsForFirstConsumer(name):
 		deadlock.Doubt = "if StorageClass " + name + ", which is not in the repository, has its usual volumeBindingMode"
 	case i < 0 || classes[i].Body["volumeBindingMode"] != "WaitForFirstConsumer":
 		return nil

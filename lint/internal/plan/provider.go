@@ -85,7 +85,7 @@ func (p *Plan) objectOffers(object *fleet.Object) []offer {
 		for _, product := range p.products().byPackage[manifest.String(object.Body, "spec", "name")] {
 			for _, name := range product.Kinds {
 				// A cluster with OLM is most likely OpenShift.
-				if !openShiftGroups[name] {
+				if !isOpenShifts(manifest.GroupKind{Group: name}) {
 					offers = append(offers, offerOf(Kind, name, object, true))
 				}
 			}
