@@ -1,11 +1,11 @@
 package argocd
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
@@ -116,45 +116,53 @@ func (a Application) Retries() int {
 }
 
 // Fault is something wrong with a field.
-type Fault struct{ Field, Message, Remedy string }
+type Fault struct {
+	Field string
+	Cause cause.Cause
+	// Message and Remedy are the Cause's.
+	Message, Remedy string
+}
 
 var refName = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
 
 // Validate returns what makes Argo CD refuse the spec without comparing anything.
 func (a Application) Validate() []Fault {
 	var faults []Fault
-	add := func(field, message, remedy string) { faults = append(faults, Fault{field, message, remedy}) }
+	add := func(field string, kind cause.Kind, subjects ...string) {
+		why := kind.Of(subjects...)
+		faults = append(faults, Fault{Field: field, Cause: why, Message: why.Message(), Remedy: why.Remedy()})
+	}
 	switch destination := a.Destination(); {
 	case destination.Server != "" && destination.Name != "":
-		add("/spec/destination/name", "the destination has both a server and a name", "delete one of them")
+		add("/spec/destination/name", cause.DestinationAmbiguous)
 	case destination.Server == "" && destination.Name == "":
-		add("/spec/destination", "the destination has neither a server nor a name", "add server: "+InCluster)
+		add("/spec/destination", cause.NoDestination)
 	}
 	if hydrator := manifest.MapAt(a.Object, "spec", "sourceHydrator"); hydrator != nil {
 		for _, block := range []string{"syncSource", "hydrateTo"} {
 			if (block == "syncSource" || hydrator[block] != nil) && manifest.String(hydrator, block, "targetBranch") == "" {
-				add("/spec/sourceHydrator/"+block, block+" has no targetBranch", "add targetBranch")
+				add("/spec/sourceHydrator/"+block, cause.NoTargetBranch, block)
 			}
 		}
 	}
 	sources := a.Sources()
 	if len(sources) == 0 {
-		add("/spec", "it has no source", "add spec.source")
+		add("/spec", cause.NoSource)
 	}
 	var refs []string
 	for _, source := range sources {
 		switch ref := source.Ref(); {
 		case source.RepoURL() == "":
-			add(source.Field, "the source has no repoURL", "add repoURL")
+			add(source.Field, cause.NoRepoURL)
 		case !source.Renders() && (ref == "" || !a.IsMultiSource()):
-			add(source.Field, "the source has neither a path nor a chart", `add path ("." is the top of the repository)`)
+			add(source.Field, cause.NoPathOrChart)
 		case source.Chart() != "" && source.Revision() == "":
-			add(source.Field+"/chart", "a chart needs a targetRevision", "add the chart's version as targetRevision")
+			add(source.Field+"/chart", cause.NoChartVersion)
 		case ref == "" || !a.IsMultiSource():
 		case !refName.MatchString(ref):
-			add(source.Field+"/ref", fmt.Sprintf("ref %q has characters other than letters, digits, _ and -", ref), "rename it")
+			add(source.Field+"/ref", cause.RefInvalid, ref)
 		case slices.Contains(refs, ref):
-			add(source.Field+"/ref", fmt.Sprintf("two sources have the ref %q", ref), "rename one")
+			add(source.Field+"/ref", cause.RefRepeated, ref)
 		}
 		refs = append(refs, source.Ref())
 	}

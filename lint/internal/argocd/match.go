@@ -3,9 +3,9 @@ package argocd
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gobwas/glob"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -15,7 +15,8 @@ type globKey struct {
 	separated bool
 }
 
-var compiledGlobs sync.Map // globKey to *glob.Pattern, nil if malformed
+// compiledGlobs holds the patterns that were used last. A malformed one is nil.
+var compiledGlobs, _ = lru.New[globKey, *glob.Pattern](1024) // Only a size below 1 is an error.
 
 // Glob matches as most of Argo CD does: * crosses slashes, and a malformed pattern matches nothing.
 func Glob(pattern, text string) bool { return matchGlob(globKey{pattern, false}, text) }
@@ -27,16 +28,15 @@ func matchGlob(key globKey, text string) bool {
 	if !strings.ContainsAny(key.pattern, `*?[{\`) {
 		return key.pattern == text
 	}
-	known, ok := compiledGlobs.Load(key)
+	pattern, ok := compiledGlobs.Get(key)
 	if !ok {
 		var separators []rune
 		if key.separated {
 			separators = []rune{'/'}
 		}
-		known, _ = glob.Compile(key.pattern, separators...) // A malformed pattern stays nil.
-		compiledGlobs.Store(key, known)
+		pattern, _ = glob.Compile(key.pattern, separators...) // A malformed pattern stays nil.
+		compiledGlobs.Add(key, pattern)
 	}
-	pattern := known.(*glob.Pattern)
 	return pattern != nil && pattern.Match(text)
 }
 

@@ -159,9 +159,9 @@ func (r Request) subject() string {
 }
 
 func failed(cause any) *output.Result {
-	return &output.Result{Gaps: []output.Gap{{
-		Kind: output.ErrorGap, Reason: fmt.Sprintf("the renderer failed: %v", cause), Remedy: "check that helm or kustomize can render it; if so, report this to synclint",
-	}}}
+	reason := fmt.Sprintf("the renderer failed: %v", cause)
+	gap := output.NewGap(output.ErrorGap, reason, output.Advice{Action: output.ReportBug})
+	return &output.Result{Gaps: []output.Gap{gap}}
 }
 
 func uncached(result *output.Result) reply {

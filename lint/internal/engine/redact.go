@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/secret"
@@ -9,19 +11,38 @@ import (
 
 // redact keeps secret values out of error messages, which libraries and templates build from whatever they read.
 func redact(result *output.Result, request Request, recorder *source.Recorder) {
-	var messages []*string
-	for i := range result.Problems {
-		messages = append(messages, &result.Problems[i].Message)
-	}
-	for i, gap := range result.Gaps {
-		// The other gaps are in synclint's own words.
-		if gap.Kind == output.ErrorGap || gap.Kind == output.VariableGap {
-			messages = append(messages, &result.Gaps[i].Reason)
-		}
-	}
-	if len(messages) == 0 {
+	if len(result.Problems) == 0 && !slices.ContainsFunc(result.Gaps, quotesInput) {
 		return
 	}
+	values := secretsOf(request, recorder)
+	mask := func(text string) string { return source.WithoutCredentials(values.Redact(text)) }
+	for i := range result.Problems {
+		problem := &result.Problems[i]
+		for j, subject := range problem.Cause.Subjects {
+			problem.Cause.Subjects[j] = mask(subject)
+		}
+		problem.Message = mask(problem.Message)
+		// A key keeps only parts of a subject, in which a secret could no longer be recognised.
+		problem.Key = mask(problem.Cause.Key())
+	}
+	for i := range result.Gaps {
+		gap := &result.Gaps[i]
+		if quotesInput(*gap) {
+			gap.Reason = mask(gap.Reason)
+		}
+		if mask(gap.Variable) != gap.Variable {
+			gap.Variable = ""
+		}
+	}
+}
+
+// quotesInput reports whether a gap's reason may hold a library's words. The other gaps are in synclint's own.
+func quotesInput(gap output.Gap) bool {
+	return gap.Kind == output.ErrorGap || gap.Kind == output.VariableGap
+}
+
+// secretsOf collects the secret values in a request and in the files that its render read.
+func secretsOf(request Request, recorder *source.Recorder) *secret.Values {
 	var files []secret.File
 	for name, data := range recorder.Files() {
 		text, _ := manifest.DecodeText(data)
@@ -37,7 +58,5 @@ func redact(result *output.Result, request Request, recorder *source.Recorder) {
 	case request.File != nil:
 		values.AddMap(request.File.Variables)
 	}
-	for _, message := range messages {
-		*message = source.WithoutCredentials(values.Redact(*message))
-	}
+	return &values
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/itchyny/gojq"
 
 	"github.com/synclint/synclint/lint/internal/limit"
@@ -53,21 +54,36 @@ func compile(expression string, options ...gojq.CompilerOption) (*Program, error
 	return &Program{code: code}, err
 }
 
-var programs sync.Map // expression to func() (*Program, error)
+// programKey is an expression and its Library, if it has one.
+type programKey struct {
+	library    *Library
+	expression string
+}
 
-// Compile compiles an expression, once.
-func Compile(expression string) (*Program, error) {
-	once, ok := programs.Load(expression)
-	if !ok {
-		once, _ = programs.LoadOrStore(expression, sync.OnceValues(func() (*Program, error) {
-			program, err := compile(expression)
-			if err == nil && program.code != nil && !onlySelects(expression) {
-				program.risky = expression
-			}
-			return program, err
-		}))
+// programs holds the expressions that were used last.
+var programs, _ = lru.New[programKey, func() (*Program, error)](4096) // Only a size below 1 is an error.
+
+// remembered returns what build gives, and calls it only if the key has not been used lately.
+func remembered(key programKey, build func() (*Program, error)) (*Program, error) {
+	if known, ok := programs.Get(key); ok {
+		return known()
 	}
-	return once.(func() (*Program, error))()
+	once := sync.OnceValues(build)
+	if known, ok, _ := programs.PeekOrAdd(key, once); ok {
+		return known()
+	}
+	return once()
+}
+
+// Compile compiles an expression, unless it has done so lately.
+func Compile(expression string) (*Program, error) {
+	return remembered(programKey{expression: expression}, func() (*Program, error) {
+		program, err := compile(expression)
+		if err == nil && program.code != nil && !onlySelects(expression) {
+			program.risky = expression
+		}
+		return program, err
+	})
 }
 
 // Run returns the program's outputs. It leaves input as it is.

@@ -1,8 +1,6 @@
 package jq
 
 import (
-	"sync"
-
 	"github.com/itchyny/gojq"
 )
 
@@ -13,21 +11,15 @@ type Library struct {
 	// Filters are functions without arguments.
 	Filters   map[string]func(input any) any
 	Variables []string
-
-	programs sync.Map // expression to func() (*Program, error)
 }
 
-// Compile compiles an expression, once.
+// Compile compiles an expression, unless it has done so lately.
 func (l *Library) Compile(expression string) (*Program, error) {
-	once, ok := l.programs.Load(expression)
-	if !ok {
-		once, _ = l.programs.LoadOrStore(expression, sync.OnceValues(func() (*Program, error) {
-			options := []gojq.CompilerOption{gojq.WithVariables(l.Variables)}
-			for name, filter := range l.Filters {
-				options = append(options, gojq.WithFunction(name, 0, 0, func(input any, _ []any) any { return filter(input) }))
-			}
-			return compile(l.Definitions+expression, options...)
-		}))
-	}
-	return once.(func() (*Program, error))()
+	return remembered(programKey{l, expression}, func() (*Program, error) {
+		options := []gojq.CompilerOption{gojq.WithVariables(l.Variables)}
+		for name, filter := range l.Filters {
+			options = append(options, gojq.WithFunction(name, 0, 0, func(input any, _ []any) any { return filter(input) }))
+		}
+		return compile(l.Definitions+expression, options...)
+	})
 }

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -39,12 +39,9 @@ func (j *job) directory() error {
 		return false
 	})
 	if total > maxDirectorySize {
-		return &output.Problem{
-			Place:   output.Place{Field: "/path"},
-			Message: fmt.Sprintf("the manifests in %s add up to more than 10 MB", j.dir),
-			Remedy:  "split the Application, or add a kustomization.yaml",
-			Doubt:   "unless reposerver.max.combined.directory.manifests.size is raised",
-		}
+		problem := output.ProblemAt("/path", cause.DirectoryTooLarge, j.dir)
+		problem.Doubt = "unless reposerver.max.combined.directory.manifests.size is raised"
+		return problem
 	}
 	return nil
 }
@@ -104,7 +101,8 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 }
 
 func looksLikeManifest(text []byte) bool {
-	return bytes.Contains(text, []byte("apiVersion:")) && bytes.Contains(text, []byte("kind:")) && bytes.Contains(text, []byte("metadata:"))
+	has := func(key string) bool { return bytes.Contains(text, []byte(key)) }
+	return has("apiVersion:") && has("kind:") && has("metadata:")
 }
 
 func readJSON(text []byte, origin output.Origin) ([]output.Object, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-jsonnet"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -20,8 +21,7 @@ func (j *job) jsonnet(name string, origin output.Origin) error {
 	imports := &importer{files: j.files, libraries: []string{j.dir}, loaded: map[string]jsonnet.Contents{}}
 	for i, library := range manifest.Strings(options, "libs") {
 		if j.files.Is(path.Join(".", library), source.Outside) {
-			return problemAt(manifest.Index("/directory/jsonnet/libs", i), "give a path from the top of the repository",
-				"library %q leads outside the repository", library)
+			return output.ProblemAt(manifest.Index("/directory/jsonnet/libs", i), cause.LibraryOutside, library)
 		}
 		imports.libraries = append(imports.libraries, path.Join(".", library))
 	}
@@ -41,7 +41,7 @@ func (j *job) jsonnet(name string, origin output.Origin) error {
 
 	text, err := vm.EvaluateFile(name)
 	if err != nil {
-		return j.jsonnetProblem(name, err)
+		return j.jsonnetProblem(name, err).Lacking(j.files, imports.missing...)
 	}
 	value, err := manifest.FromJSON([]byte(text))
 	if err != nil {
@@ -67,14 +67,14 @@ func (j *job) jsonnet(name string, origin output.Origin) error {
 
 var jsonnetPlace = regexp.MustCompile(`(\S+sonnet):\(?(\d+):\S+`)
 
-func (j *job) jsonnetProblem(name string, err error) error {
+func (j *job) jsonnetProblem(name string, err error) *output.Problem {
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	place := output.Place{Path: output.LocalPath(j.files, name), Line: 1}
 	if match := jsonnetPlace.FindStringSubmatch(err.Error()); match != nil && j.files.Is(match[1], source.File) {
 		place.Path = output.LocalPath(j.files, match[1])
 		place.Line, _ = strconv.Atoi(match[2])
 	}
-	return &output.Problem{Place: place, Message: name + " does not evaluate: " + message, Remedy: "correct the Jsonnet"}
+	return output.NewProblem(place, cause.JsonnetFails.Of(name, message))
 }
 
 // importer keeps Jsonnet's imports inside the repository.
@@ -82,6 +82,8 @@ type importer struct {
 	files     source.View
 	libraries []string
 	loaded    map[string]jsonnet.Contents
+	// missing holds the places where an import that failed was looked for.
+	missing []string
 }
 
 func (i *importer) Import(from, imported string) (jsonnet.Contents, string, error) {
@@ -103,5 +105,6 @@ func (i *importer) Import(from, imported string) (jsonnet.Contents, string, erro
 			return i.loaded[name], name, err
 		}
 	}
+	i.missing = candidates
 	return jsonnet.Contents{}, "", fmt.Errorf("import %q is not in the repository", imported)
 }

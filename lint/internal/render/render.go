@@ -4,13 +4,13 @@ package render
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/kustomize"
@@ -84,27 +84,23 @@ func (j *job) run() (err error) {
 	return j.directory()
 }
 
-func problemAt(field, remedy, format string, args ...any) error {
-	return &output.Problem{Place: output.Place{Field: field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
-}
-
 func (j *job) sourceDir() (string, error) {
 	written := argocd.Source{Spec: j.Source}.Path()
 	if j.From.Kind == source.ChartRemote {
 		return ".", nil
 	}
 	if path.IsAbs(written) {
-		return "", problemAt("/path", "remove the leading slash", "path %q is absolute", written)
+		return "", output.ProblemAt("/path", cause.PathAbsolute, written)
 	}
 	switch dir, kind := j.files.Stat(path.Clean(written)); kind {
 	case source.Dir:
 		return dir, nil
 	case source.Outside:
-		return "", problemAt("/path", "give a path from the top of the repository", "path %q leads outside the repository", written)
+		return "", output.ProblemAt("/path", cause.PathOutside, written)
 	case source.File:
-		return "", problemAt("/path", "give its directory, and name the file in directory.include", "path %q is not a directory", written)
+		return "", output.ProblemAt("/path", cause.PathIsFile, written)
 	}
-	return "", problemAt("/path", "correct the path, or commit the directory", "path %q does not exist", written)
+	return "", output.ProblemAt("/path", cause.PathMissing, written).Lacking(j.files, path.Clean(written))
 }
 
 func (j *job) applyOverrideFiles() error {
@@ -135,14 +131,12 @@ func (j *job) tool() (output.Tool, error) {
 	var tool output.Tool
 	switch {
 	case len(explicit) > 1:
-		return "", problemAt("/"+string(explicit[0]), "keep one of them", "the source has both a %s and a %s block", explicit[0], explicit[1])
+		return "", output.ProblemAt("/"+string(explicit[0]), cause.TwoTools, string(explicit[0]), string(explicit[1]))
 	case len(explicit) == 1 && explicit[0] != output.Plugin:
 		tool = explicit[0]
 	case len(explicit) == 1: // Only an override file can have brought it this far.
-		return "", &output.Gap{
-			Kind: output.PluginGap, Reason: "an .argocd-source file in " + j.dir + " names a plugin, which cannot run offline",
-			Remedy: "move the plugin block into the Application, and map it under plugins in .synclint.yaml",
-		}
+		reason := "an .argocd-source file in " + j.dir + " names a plugin, which cannot run offline"
+		return "", new(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.MovePluginBlock}))
 	default:
 		tool = Discover(j.files.List(j.dir))
 	}
@@ -198,7 +192,8 @@ func (j *job) kustomize() error {
 		Cluster: j.clusterFor(block), Charts: j.charts, Recorder: j.recorder,
 	}, j.result)
 	if errors.Is(err, kustomize.ErrNoKustomization) {
-		return problemAt("/kustomize", "add one, or delete the kustomize block", "%s has no kustomization.yaml", j.dir)
+		return output.ProblemAt("/kustomize", cause.NoKustomization, j.dir).
+			Lacking(j.files, path.Join(j.dir, "kustomization.yaml"))
 	}
 	return err
 }

@@ -7,10 +7,12 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -19,11 +21,13 @@ import (
 
 func (j *job) helm() error {
 	block := manifest.MapAt(j.Source, "helm")
-	if version := manifest.String(block, "version"); version != "" && version != "v3" && (version != "v4" || !j.ArgoCD.AtLeast(3, 5)) {
-		return problemAt("/helm/version", "delete helm.version", "Argo CD %s has no Helm %q", j.ArgoCD, version)
+	version := manifest.String(block, "version")
+	isKnown := version == "" || version == "v3" || version == "v4" && j.ArgoCD.AtLeast(3, 5)
+	if !isKnown {
+		return output.ProblemAt("/helm/version", cause.HelmVersionUnknown, j.ArgoCD.String(), version)
 	}
-	if !j.files.Is(path.Join(j.dir, "Chart.yaml"), source.File) {
-		return problemAt("/helm", "correct the path, or delete the helm block", "%s has no Chart.yaml", j.dir)
+	if chartFile := path.Join(j.dir, "Chart.yaml"); !j.files.Is(chartFile, source.File) {
+		return output.ProblemAt("/helm", cause.NoChartFile, j.dir).Lacking(j.files, chartFile)
 	}
 	values, err := j.helmValues(block)
 	if err != nil {
@@ -79,7 +83,7 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 			if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
 				return nil, new(output.Limit("helm.values: " + syntax.Message))
 			}
-			return nil, problemAt(field, "correct the YAML", "line %d of helm.values cannot be read: %v", manifest.LineOfError(err), err)
+			return nil, output.ProblemAt(field, cause.InlineValuesUnreadable, strconv.Itoa(manifest.LineOfError(err)), err.Error())
 		}
 	}
 	if len(inline) > 0 {
@@ -97,12 +101,14 @@ func (j *job) setParameters(block, values manifest.Map) error {
 			if (parameter["forceString"] == true) != asString {
 				continue
 			}
-			field, name, value := manifest.Index("/helm/parameters", i), manifest.String(parameter, "name"), j.expand(manifest.Text(parameter["value"]))
+			field := manifest.Index("/helm/parameters", i)
+			name := manifest.String(parameter, "name")
+			value := j.expand(manifest.Text(parameter["value"]))
 			if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
 				value = unescapedComma.ReplaceAllLiteralString(value, `\,`)
 			}
 			if err := helm.Set(values, name, value, asString); err != nil {
-				return problemAt(field, "correct the parameter", "Helm cannot set parameter %q", name)
+				return output.ProblemAt(field, cause.ParameterRefused, name)
 			}
 			j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Field: field}, Kind: output.Parameter})
 		}
@@ -121,7 +127,7 @@ func (j *job) setParameters(block, values manifest.Map) error {
 			err = helm.SetFile(values, manifest.String(parameter, "name"), data)
 		}
 		if err != nil {
-			return problemAt(field+"/path", "correct the path", "file parameter: %v", err)
+			return output.ProblemAt(field+"/path", cause.FileParameterFails, err.Error()).Lacking(file.files, file.path)
 		}
 	}
 	return nil
@@ -163,8 +169,8 @@ func (j *job) valueFiles(block manifest.Map) ([]valueFile, error) {
 			matches = slices.DeleteFunc(matches, func(match valueFile) bool { return slices.ContainsFunc(files, match.same) })
 		}
 		if !found && !file.unseen && block["ignoreMissingValueFiles"] != true {
-			return nil, problemAt(manifest.Index("/helm/valueFiles", i), "correct the path, commit the file, or set ignoreMissingValueFiles: true",
-				"values file %s does not exist", file.path)
+			return nil, output.ProblemAt(manifest.Index("/helm/valueFiles", i), cause.ValuesFileMissing, file.path).
+				Lacking(file.files, file.path)
 		}
 		files = append(files, matches...)
 	}
@@ -203,17 +209,15 @@ func (j *job) locate(entry, field string) (file valueFile, err error) {
 		files, err := j.result.Open(j.recorder, source.Remote{Kind: source.FileRemote, URL: j.expand(entry)})
 		return valueFile{files: files, path: source.RemoteFileName}, err
 	case strings.Contains(entry, "://"):
-		return file, &output.Gap{
-			Kind: output.PluginGap, Reason: fmt.Sprintf("a values file uses the scheme %q, which needs a Helm plugin", strings.TrimSuffix(name, ":")),
-			Remedy: "keep the values that are no secret in a plain file",
-		}
+		reason := fmt.Sprintf("a values file uses the scheme %q, which needs a Helm plugin", strings.TrimSuffix(name, ":"))
+		return file, new(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.UsePlainValues}))
 	case strings.HasPrefix(name, "$") && j.Refs != nil:
 		remote, known := j.Refs[name[1:]]
 		if !known {
-			return file, problemAt(field, "add a source with that ref", "no source has the ref %q", name[1:])
+			return file, output.ProblemAt(field, cause.RefUnknown, name[1:])
 		}
 		if remote.Kind == source.ChartRemote {
-			return file, problemAt(field, "refer to a git source", "the source with the ref %q is a chart", name[1:])
+			return file, output.ProblemAt(field, cause.RefIsChart, name[1:])
 		}
 		if file.files, err = j.result.Open(j.recorder, remote); err != nil {
 			return file, err
@@ -224,7 +228,7 @@ func (j *job) locate(entry, field string) (file valueFile, err error) {
 		dir = "."
 	}
 	if file.path = path.Join(dir, entry); file.files.Is(file.path, source.Outside) {
-		err = problemAt(field, "write the path from the source's directory, or from the top with a leading /", "%s leads outside the repository", entry)
+		err = output.ProblemAt(field, cause.ValuesFileOutside, entry)
 	}
 	return file, err
 }

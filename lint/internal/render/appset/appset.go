@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -61,8 +62,9 @@ func Generate(request Request, recorder *source.Recorder) *output.Result {
 	return g.result
 }
 
-func problemAt(field, remedy, format string, args ...any) error {
-	return &output.Problem{Place: output.Place{Field: field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
+// standInGap returns the gap for an error that made-up parameters may have caused.
+func standInGap(standIn string, err error) output.Gap {
+	return output.NewGap(output.GeneratorGap, "with "+standIn+": "+err.Error(), output.AddClusters)
 }
 
 func tooMany() error {
@@ -74,7 +76,7 @@ func (g *generation) run(spec manifest.Map) error {
 		at, kinds := manifest.Index("/spec/generators", i), kindsOf(entry)
 		// Argo CD only logs this, and runs the others. A plain {} is meant, as a slot that an operator fills.
 		if len(kinds) == 0 && len(entry) > 0 {
-			g.result.Fail(output.Place{}, emptyGenerator(at))
+			g.result.Fail(output.Place{}, output.ProblemAt(at, cause.GeneratorEmpty))
 		}
 		for _, kind := range kinds {
 			if err := g.generate(manifest.Map{kind: entry[kind], "selector": entry["selector"]}, spec, at); err != nil {
@@ -101,12 +103,13 @@ func (g *generation) generate(generator, spec manifest.Map, at string) error {
 	for _, row := range rows {
 		application, err := g.application(template, manifest.String(spec, "templatePatch"), row.parameters)
 		if err != nil && row.standIn != "" {
-			g.result.AddGap(output.Gap{Kind: output.GeneratorGap, Reason: "with " + row.standIn + ": " + err.Error(), Remedy: ClustersRemedy})
+			g.result.AddGap(standInGap(row.standIn, err))
 			continue
 		} else if err != nil {
 			return err
 		}
-		g.result.Objects = append(g.result.Objects, output.Object{Body: application, Origin: output.Origin{Item: at + "/" + kindOf(generator)}, StandIn: row.standIn})
+		origin := output.Origin{Item: at + "/" + kindOf(generator)}
+		g.result.Objects = append(g.result.Objects, output.Object{Body: application, Origin: origin, StandIn: row.standIn})
 	}
 	return nil
 }
@@ -163,20 +166,16 @@ func kindsOf(entry manifest.Map) []string {
 
 func kindOf(entry manifest.Map) string { return cmp.Or(kindsOf(entry)...) }
 
-func emptyGenerator(at string) error {
-	return problemAt(at, `name one, such as "clusters: {}"`, "the generator is empty, or of no kind that Argo CD knows")
-}
-
 // rows runs one generator, which lies depth levels inside matrix and merge generators.
 func (g *generation) rows(generator manifest.Map, at string, depth int, wanted ...manifest.Map) (rows []row, err error) {
 	if kinds := kindsOf(generator); len(kinds) > 1 {
-		return nil, problemAt(at+"/"+kinds[1], "start each generator with a dash", "one entry holds both a %s and a %s generator", kinds[0], kinds[1])
+		return nil, output.ProblemAt(at+"/"+kinds[1], cause.TwoGenerators, kinds[0], kinds[1])
 	}
 	kind := kindOf(generator)
 	spec, field := manifest.MapAt(generator, kind), at+"/"+kind
 	switch kind {
 	case "":
-		return nil, emptyGenerator(at)
+		return nil, output.ProblemAt(at, cause.GeneratorEmpty)
 	case "list":
 		rows, err = g.list(spec, field)
 	case "clusters":
@@ -185,7 +184,7 @@ func (g *generation) rows(generator manifest.Map, at string, depth int, wanted .
 		rows, err = g.git(spec, field)
 	case "matrix", "merge":
 		if depth > 1 {
-			return nil, problemAt(field, "flatten the generators", "matrix and merge generators nest only one level deep")
+			return nil, output.ProblemAt(field, cause.GeneratorsTooDeep)
 		}
 		if kind == "matrix" {
 			rows, err = g.matrix(spec, field, depth+1)

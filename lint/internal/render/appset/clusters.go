@@ -9,10 +9,11 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // ClustersRemedy closes the gaps that a stand-in cluster leaves.
-const ClustersRemedy = "add to .synclint.yaml: clusters: [{name: NAME, server: URL, labels: {}, annotations: {}}]"
+var ClustersRemedy = output.AddClusters.String()
 
 // StandInValue is the name of the stand-in cluster, and the value of its labels and annotations.
 const StandInValue = "stand-in"
@@ -40,7 +41,8 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 	}
 	for _, cluster := range standInClusters(selector, used, named) {
 		// A cluster that an override names is there, though its Secret is not in the repository.
-		isNamed := g.ClustersInferred && cluster.Name != StandInValue && !slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Name == cluster.Name })
+		isKnown := slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Name == cluster.Name })
+		isNamed := g.ClustersInferred && cluster.Name != StandInValue && !isKnown
 		if needsStandIn || isNamed {
 			found = append(found, cluster)
 		}
@@ -52,7 +54,10 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 		if i >= known {
 			standIn = madeUp
 		}
-		parameters := manifest.Map{"name": cluster.Name, "nameNormalized": normalize(cluster.Name), "server": cluster.Server, "project": cluster.Project}
+		parameters := manifest.Map{
+			"name": cluster.Name, "nameNormalized": normalize(cluster.Name),
+			"server": cluster.Server, "project": cluster.Project,
+		}
 		for key, entries := range map[string]map[string]string{"labels": cluster.Labels, "annotations": cluster.Annotations} {
 			if len(entries) > 0 {
 				parameters = manifest.Set(parameters, "/metadata/"+key, entries)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
@@ -12,7 +14,7 @@ import (
 func (g *generation) matrix(spec manifest.Map, at string, depth int) ([]row, error) {
 	children := manifest.Maps(spec, "generators")
 	if len(children) != 2 {
-		return nil, problemAt(at+"/generators", "nest a second matrix for a third", "a matrix needs exactly two generators, not %d", len(children))
+		return nil, output.ProblemAt(at+"/generators", cause.MatrixSize, strconv.Itoa(len(children)))
 	}
 	outer, err := g.rows(children[0], at+"/generators/0", depth)
 	if err != nil {
@@ -22,7 +24,7 @@ func (g *generation) matrix(spec manifest.Map, at string, depth int) ([]row, err
 	for _, first := range outer {
 		inner, err := g.secondRows(children[1], first.parameters, at+"/generators/1", depth)
 		if err != nil && first.standIn != "" {
-			return nil, &output.Gap{Kind: output.GeneratorGap, Reason: "with " + first.standIn + ": " + err.Error(), Remedy: ClustersRemedy}
+			return nil, new(standInGap(first.standIn, err))
 		} else if err != nil {
 			return nil, err
 		}
@@ -52,7 +54,7 @@ func (g *generation) combine(first, second manifest.Map, at string) (manifest.Ma
 	for _, key := range manifest.SortedKeys(first) {
 		text := fmt.Sprint(first[key])
 		if other, shared := combined[key]; shared && other != text {
-			return nil, problemAt(at, "set pathParamPrefix on a git generator, or rename the parameter", "both generators of the matrix give %q, with different values", key)
+			return nil, output.ProblemAt(at, cause.MatrixClash, key)
 		}
 		combined[key] = text
 	}
@@ -99,7 +101,7 @@ func valuesFields(generator manifest.Map, at string) (fields []string) {
 func (g *generation) merge(spec manifest.Map, at string, depth int) ([]row, error) {
 	children, keys := manifest.Maps(spec, "generators"), manifest.Strings(spec, "mergeKeys")
 	if len(children) < 2 || len(keys) == 0 {
-		return nil, problemAt(at, "add them", "a merge needs mergeKeys and at least two generators")
+		return nil, output.ProblemAt(at, cause.MergeIncomplete)
 	}
 	// The overrides run first, since they may name the clusters that the first generator would find.
 	produced := make([][]row, len(children))
@@ -121,7 +123,7 @@ func (g *generation) merge(spec manifest.Map, at string, depth int) ([]row, erro
 		for _, r := range child {
 			key := string(manifest.JSON(pick(r.parameters, keys)))
 			if _, repeated := byKey[key]; repeated && r.standIn == "" {
-				return nil, problemAt(manifest.Index(at+"/generators", i), "make the mergeKeys unique", "two sets of parameters have the merge key %s", key)
+				return nil, output.ProblemAt(manifest.Index(at+"/generators", i), cause.MergeKeyRepeated, key)
 			}
 			byKey[key] = r
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -17,7 +18,7 @@ import (
 
 func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 	if len(manifest.List(spec, "directories"))+len(manifest.List(spec, "files")) == 0 {
-		return nil, problemAt(at, "add directories or files", "the git generator has neither directories nor files")
+		return nil, output.ProblemAt(at, cause.GitGeneratorEmpty)
 	}
 	url := manifest.String(spec, "repoURL")
 	remote := source.Repository(url, manifest.Text(spec["revision"]))

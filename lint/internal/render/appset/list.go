@@ -3,6 +3,7 @@ package appset
 import (
 	"fmt"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
@@ -11,16 +12,17 @@ func (g *generation) list(spec manifest.Map, at string) ([]row, error) {
 	var rows []row
 	for i, element := range manifest.Maps(spec, "elements") {
 		for _, key := range manifest.SortedKeys(element) {
-			if _, isText := element[key].(string); !g.goTemplate && !isText && (key != "values" || !allText(manifest.MapAt(element, key))) {
-				return nil, problemAt(manifest.Index(at+"/elements", i)+manifest.Pointer(key), "quote the value, or set goTemplate: true",
-					"%q is not a string, which a list element must be without goTemplate", key)
+			_, isText := element[key].(string)
+			isValues := key == "values" && allText(manifest.MapAt(element, key))
+			if !g.goTemplate && !isText && !isValues {
+				return nil, output.ProblemAt(manifest.Index(at+"/elements", i)+manifest.Pointer(key), cause.ElementNotString, key)
 			}
 		}
 		rows = append(rows, row{parameters: g.inDialect(decoded(element))})
 	}
 	extra, err := manifest.Parse([]byte(manifest.String(spec, "elementsYaml")))
 	if _, isList := extra.([]any); err != nil || extra != nil && !isList {
-		return nil, problemAt(at+"/elementsYaml", "make it a YAML list of maps", "elementsYaml is not a list")
+		return nil, output.ProblemAt(at+"/elementsYaml", cause.ElementsNotList)
 	}
 	for _, element := range manifest.Maps(manifest.Map{"": extra}, "") {
 		rows = append(rows, row{parameters: decoded(element)})
@@ -36,10 +38,9 @@ func allText(values manifest.Map) bool {
 func (g *generation) live(kind string, spec manifest.Map, at string) ([]row, error) {
 	given, ok := g.Parameters[kind]
 	if !ok {
-		return nil, &output.Gap{
-			Kind: output.GeneratorGap, Reason: fmt.Sprintf("the %s generator needs a live system", kind),
-			Remedy: fmt.Sprintf("add to .synclint.yaml: generators: [{applicationSet: %s, type: %s, parameters: [{KEY: VALUE}]}]", g.Set.Name(), kind),
-		}
+		entry := fmt.Sprintf("{applicationSet: %s, type: %s, parameters: [{KEY: VALUE}]}", g.Set.Name(), kind)
+		advice := output.Advice{Action: output.AddEntry, Key: "generators", Entry: entry}
+		return nil, new(output.NewGap(output.GeneratorGap, "the "+kind+" generator needs a live system", advice))
 	}
 	var rows []row
 	for _, parameters := range given {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // patch applies a templatePatch.
@@ -17,13 +19,13 @@ func (g *generation) patch(application manifest.Map, patch string, parameters ma
 		changes, err = manifest.ParseMap([]byte(text))
 	}
 	if err != nil {
-		return nil, problemAt(at, "correct the templatePatch", "templatePatch does not render: %v", err)
+		return nil, output.ProblemAt(at, cause.PatchFails, err.Error())
 	}
 	if spec, declared := changes["spec"]; declared && spec == nil {
-		return nil, problemAt(at, `put the "spec:" line inside the condition`, `templatePatch gives "spec:" with nothing below it, which deletes the whole spec`)
+		return nil, output.ProblemAt(at, cause.PatchDeletesSpec)
 	}
 	if field, want := mistyped(changes, "", ""); field != "" {
-		return nil, problemAt(at, "make it "+want, "templatePatch gives %s a value that is not %s", field, want)
+		return nil, output.ProblemAt(at, want, field)
 	}
 	return manifest.MergePatch(application, manifest.Remove(changes, "/spec/project")), nil
 }
@@ -35,7 +37,7 @@ var (
 )
 
 // mistyped finds a scalar that does not decode into an Application, among the fields that templates tend to fill in.
-func mistyped(value any, key, at string) (field, want string) {
+func mistyped(value any, key, at string) (field string, want cause.Kind) {
 	switch value := value.(type) {
 	case nil:
 	case manifest.Map:
@@ -55,10 +57,10 @@ func mistyped(value any, key, at string) (field, want string) {
 		_, isSwitch := value.(bool)
 		inTexts := slices.Contains(textMaps, path.Base(manifest.Parent(at)))
 		if !isText && (inTexts || slices.Contains(textFields, key)) {
-			return at, "a quoted string"
+			return at, cause.PatchNeedsString
 		}
 		if !isSwitch && !inTexts && slices.Contains(switchFields, key) {
-			return at, "true or false, without quotes"
+			return at, cause.PatchNeedsBoolean
 		}
 	}
 	return "", ""

@@ -12,7 +12,9 @@ import (
 	"github.com/gosimple/slug"
 	"sigs.k8s.io/yaml"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // templater fills in strings in one of the two dialects.
@@ -166,11 +168,11 @@ func (t templater) renderValue(value any, parameters manifest.Map, at string) (_
 	case string:
 		text, err := t.render(value, parameters)
 		if err != nil {
-			remedy := "correct the template, or give every generator that parameter"
-			if strings.Contains(err.Error(), "not defined") {
-				remedy = "with goTemplate: true, write a parameter with a dot: {{ .name }}"
+			kind := cause.TemplateFails
+			if strings.Contains(err.Error(), "not defined") { // text/template has no type for this error.
+				kind = cause.TemplateLacksDot
 			}
-			return nil, problemAt(at, remedy, "the template does not render: %v", err)
+			return nil, output.ProblemAt(at, kind, err.Error())
 		}
 		return text, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
@@ -42,7 +43,7 @@ func (r *release) explain(err error) error {
 	if _, isGap := errors.AsType[*output.Gap](err); isProblem || isGap {
 		return err
 	}
-	problem := &output.Problem{Message: "helm: " + err.Error(), Remedy: "correct the template, or give it the values that it needs"}
+	problem := output.ProblemAt("", cause.HelmFails, err.Error())
 	if invalid, ok := errors.AsType[*outputError](err); ok {
 		if syntax, ok := errors.AsType[*manifest.SyntaxError](invalid.err); ok && syntax.Limit {
 			return new(output.Limit(invalid.Error()))
@@ -55,7 +56,7 @@ func (r *release) explain(err error) error {
 	text := err.Error()
 	for _, span := range templatePlace.FindAllStringSubmatchIndex(text, -1) {
 		name, line := text[span[2]:span[3]], text[span[4]:span[5]]
-		problem.Message = "helm: " + name + ":" + line + ": " + executing.ReplaceAllString(text[span[1]:], "")
+		problem = output.NewProblem(problem.Place, cause.HelmFails.Of(name+":"+line+": "+executing.ReplaceAllString(text[span[1]:], "")))
 		if local := r.templates[name].origin.Path; local != "" {
 			problem.Path = local
 			problem.Line, _ = strconv.Atoi(line)

@@ -4,7 +4,6 @@ package helm
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"helm.sh/helm/v3/pkg/engine"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -58,10 +58,7 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 		return b.err
 	}
 	if request.VendoredOnly && len(b.unvendored) > 0 {
-		return &output.Problem{
-			Message: fmt.Sprintf("dependency %s of chart %s is not in its charts folder, and Kustomize does not fetch it", b.unvendored[0].Chart, b.chart.Name()),
-			Remedy:  "run helm dependency build, and commit the charts folder",
-		}
+		return output.ProblemAt("", cause.DependencyNotVendored, b.unvendored[0].Chart, b.chart.Name())
 	}
 	if err := checkRelease(b.chart, request); err != nil {
 		return err
@@ -83,23 +80,20 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 
 func checkRelease(top *chart.Chart, request Request) error {
 	if err := chartutil.ValidateReleaseName(request.Release); err != nil {
-		return &output.Problem{
-			Message: fmt.Sprintf("Helm refuses the release name %q: it must be a lower-case DNS name of at most 53 characters", request.Release),
-			Remedy:  "set helm.releaseName",
-		}
+		return output.ProblemAt("", cause.ReleaseNameInvalid, request.Release)
 	}
 	if top.Metadata.Type == "library" {
-		return &output.Problem{Message: "chart " + top.Name() + " is a library, which cannot be installed", Remedy: "point at a chart that uses it"}
+		return output.ProblemAt("", cause.LibraryChart, top.Name())
 	}
 	constraint := top.Metadata.KubeVersion
 	if constraint == "" || chartutil.IsCompatibleRange(constraint, request.Cluster.KubeVersion) {
 		return nil
 	}
-	reason := fmt.Sprintf("chart %s needs Kubernetes %s, not %s", top.Name(), constraint, request.Cluster.KubeVersion)
+	why := cause.KubernetesUnsupported.Of(top.Name(), constraint, request.Cluster.KubeVersion)
 	if request.Cluster.VersionAssumed {
-		return &output.Gap{Kind: output.VariableGap, Reason: reason, Remedy: "set kubernetesVersion in .synclint.yaml"}
+		return new(output.NewGap(output.VariableGap, why.Message(), output.Advice{Action: output.SetKubernetesVersion}))
 	}
-	return &output.Problem{Message: reason, Remedy: "use a version of the chart that supports the cluster"}
+	return output.NewProblem(output.Place{}, why)
 }
 
 // release is one render of a bundle.
@@ -272,7 +266,7 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 				return nil, new(output.Limit(crd.Filename + ": " + syntax.Message))
 			} else if err != nil {
 				place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
-				return nil, &output.Problem{Place: place, Message: crd.Filename + " cannot be read: " + err.Error(), Remedy: "correct the YAML"}
+				return nil, output.NewProblem(place, cause.UnreadableFile.Of(crd.Filename, err.Error()))
 			}
 			objects = append(objects, found...)
 		}

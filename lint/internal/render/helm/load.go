@@ -16,6 +16,7 @@ import (
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -137,10 +138,8 @@ func (b *bundle) read(files source.View, dir string, rules ignorer, vendored boo
 }
 
 func fileProblem(files source.View, name string, err error) error {
-	return &output.Problem{
-		Place:   output.Place{Path: output.LocalPath(files, name), Line: 1},
-		Message: fmt.Sprintf("%s: %v", name, err), Remedy: "correct the chart",
-	}
+	place := output.Place{Path: output.LocalPath(files, name), Line: 1}
+	return output.NewProblem(place, cause.ChartFileInvalid.Of(name, err.Error())).Lacking(files, name)
 }
 
 // collect returns a chart's own files below sub.
@@ -217,7 +216,7 @@ func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.
 		return nil, err
 	}
 	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
-		return nil, &output.Gap{Kind: output.ChartGap, Reason: name + " is a Git LFS pointer", Remedy: "run git lfs pull"}
+		return nil, new(output.NewGap(output.ChartGap, name+" is a Git LFS pointer", output.Advice{Action: output.PullLFS}))
 	}
 	tree, err := source.UnpackChart(data)
 	if err != nil {
@@ -236,22 +235,19 @@ func (b *bundle) addDependencies(files source.View, dir string) error {
 			continue
 		}
 		b.unvendored = append(b.unvendored, remote)
-		refuse := func(format string, args ...any) error {
-			return &output.Problem{
-				Place:   output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)},
-				Message: "dependency " + dependency.Name + " " + fmt.Sprintf(format, args...), Remedy: "correct the dependency",
-			}
-		}
+		place := output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)}
 		var sub *chart.Chart
 		var err error
 		switch local, isLocal := strings.CutPrefix(dependency.Repository, "file://"); {
 		case dependency.Repository == "":
-			return refuse("has no repository and is not in charts/")
+			return output.NewProblem(place, cause.DependencyWithoutRepository.Of(dependency.Name)).
+				Lacking(files, path.Join(dir, "charts", dependency.Name, "Chart.yaml"))
 		case isLocal && !files.Is(path.Join(dir, local, "Chart.yaml"), source.File):
-			return refuse("is not at %s", path.Join(dir, local))
+			return output.NewProblem(place, cause.DependencyMissing.Of(dependency.Name, path.Join(dir, local))).
+				Lacking(files, path.Join(dir, local, "Chart.yaml"))
 		case isLocal:
 			if sub, err = b.readFolder(files, path.Join(dir, local), false); err == nil && !satisfies(sub.Metadata.Version, version) {
-				return refuse("is at version %s, not %s", sub.Metadata.Version, version)
+				return output.NewProblem(place, cause.DependencyVersion.Of(dependency.Name, sub.Metadata.Version, version))
 			}
 		default:
 			if strings.HasPrefix(dependency.Repository, "@") || strings.HasPrefix(dependency.Repository, "alias:") {
@@ -277,11 +273,8 @@ func (b *bundle) checkLock(files source.View, dir string) error {
 	}
 	for i, dependency := range b.chart.Metadata.Dependencies {
 		if b.locked(dependency) == nil {
-			return &output.Problem{
-				Place:   output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)},
-				Message: fmt.Sprintf("Chart.lock is out of date: it does not have dependency %s at %s", dependency.Name, dependency.Version),
-				Remedy:  "run helm dependency update, and commit Chart.lock",
-			}
+			place := output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)}
+			return output.NewProblem(place, cause.LockLacksDependency.Of(dependency.Name, dependency.Version))
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package helm
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"helm.sh/helm/v3/pkg/chart"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
@@ -47,11 +47,7 @@ func validate(c *chart.Chart, values manifest.Map) error {
 				faults := schemaFaults(invalid)
 				slices.Sort(faults)
 				faults = slices.Compact(faults)
-				return &output.Problem{
-					Place:   output.Place{Field: "/helm"},
-					Message: fmt.Sprintf("the values break the schema of chart %s: %s", c.Name(), strings.Join(faults[:min(len(faults), 3)], "; ")),
-					Remedy:  "correct the values, or set helm.skipSchemaValidation: true",
-				}
+				return output.ProblemAt("/helm", cause.ValuesBreakSchema, c.Name(), strings.Join(faults[:min(len(faults), 3)], "; "))
 			}
 		}
 	}
@@ -67,8 +63,8 @@ func validate(c *chart.Chart, values manifest.Map) error {
 
 func schemaFaults(invalid *jsonschema.ValidationError) []string {
 	var faults []string
-	for _, cause := range invalid.Causes {
-		faults = append(faults, schemaFaults(cause)...)
+	for _, inner := range invalid.Causes {
+		faults = append(faults, schemaFaults(inner)...)
 	}
 	if len(faults) > 0 {
 		return faults

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -29,13 +31,15 @@ func (k *kustomization) inflateCharts() error {
 		}
 		err := k.inflate(chart, cmp.Or(globals.ChartHome, "charts"), place)
 		if problem, ok := errors.AsType[*output.Problem](err); ok && problem.Path == "" {
-			return &output.Problem{Place: place, Message: problem.Message, Remedy: problem.Remedy}
+			moved := *problem // Other renders of the chart may share it.
+			moved.Place = place
+			return &moved
 		} else if gap, ok := errors.AsType[*output.Gap](err); ok {
 			k.build.result.AddGap(*gap)
 		} else if problem != nil {
 			return err
 		} else if err != nil {
-			return &output.Problem{Place: place, Message: err.Error(), Remedy: "correct the helmCharts entry"}
+			return output.NewProblem(place, cause.HelmChartsEntryFails.Of(err.Error()))
 		}
 	}
 	k.HelmCharts, k.HelmGlobals, k.HelmChartInflationGenerator = nil, nil, nil
@@ -72,7 +76,8 @@ func (k *kustomization) inflate(chart types.HelmChart, home string, place output
 	}
 	first := len(b.result.Objects)
 	err = b.Charts.Render(helm.Request{
-		Files: files, Dir: dir, Recorder: b.Recorder, ArgoCD: b.ArgoCD, Values: helm.AsValues(values), Cluster: b.Cluster.With(chart.KubeVersion, chart.ApiVersions),
+		Files: files, Dir: dir, Recorder: b.Recorder, ArgoCD: b.ArgoCD,
+		Values: helm.AsValues(values), Cluster: b.Cluster.With(chart.KubeVersion, chart.ApiVersions),
 		Release: release, Namespace: namespace, SkipCRDs: !chart.IncludeCRDs, SkipTests: chart.SkipTests, SkipHooks: chart.SkipHooks,
 		VendoredOnly: files.Remote.IsLocal(), IsCopy: chart.Repo != "",
 	}, &b.result)
@@ -110,7 +115,8 @@ func (k *kustomization) findChart(chart types.HelmChart, home string) (source.Vi
 		return files, within, nil
 	}
 	if chart.Repo == "" {
-		return source.View{}, "", fmt.Errorf("chart %s has no repo and is not at %s", chart.Name, k.build.describe(dir))
+		problem := output.ProblemAt("", cause.HelmChartMissing, chart.Name, k.build.describe(dir))
+		return source.View{}, "", k.build.lacking(problem, path.Join(dir, "Chart.yaml"))
 	}
 	files, err := k.build.result.Open(k.build.Recorder, source.Chart(chart.Repo, chart.Name, chart.Version))
 	return files, ".", err
@@ -159,5 +165,9 @@ func (k *kustomization) readValues(name string) (manifest.Map, error) {
 		b.result.Layers = append(b.result.Layers, output.Layer{Place: output.Place{Path: local}})
 	}
 	k.noteOutside(path.Join(k.dir, name))
-	return helm.ReadValues(files, within, b.ArgoCD)
+	values, err := helm.ReadValues(files, within, b.ArgoCD)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, output.ProblemAt("", cause.HelmChartsEntryFails, err.Error()).Lacking(files, within)
+	}
+	return values, err
 }

@@ -3,11 +3,13 @@ package kustomize
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -35,16 +37,16 @@ func (b *build) describe(name string) string { return mountPoint.ReplaceAllStrin
 
 // invalid explains a kustomization that does not decode.
 func (b *build) invalid(name string, data []byte, err error) error {
-	problem := &output.Problem{Place: output.Place{Path: b.local(name), Line: 1}, Remedy: "correct the kustomization"}
+	place := output.Place{Path: b.local(name), Line: 1}
 	if _, syntax := manifest.Parse(data); syntax != nil {
-		problem.Line, err = manifest.LineOfError(syntax), syntax
+		place.Line, err = manifest.LineOfError(syntax), syntax
 	} else if match := unknownField.FindStringSubmatch(err.Error()); match != nil {
-		problem.Line = lineWith(data, match[1]+":")
+		place.Line = lineWith(data, match[1]+":")
 	} else if match := mistypedField.FindStringSubmatch(err.Error()); match != nil {
-		problem.Line = lineWith(data, match[1]+":")
+		place.Line = lineWith(data, match[1]+":")
 	}
-	problem.Message = b.describe(name) + " cannot be read: " + strings.TrimPrefix(err.Error(), "invalid Kustomization: json: ")
-	return problem
+	detail := strings.TrimPrefix(err.Error(), "invalid Kustomization: json: ")
+	return output.NewProblem(place, cause.KustomizationUnreadable.Of(b.describe(name), detail))
 }
 
 func lineWith(data []byte, text string) int {
@@ -70,10 +72,15 @@ func (b *build) explain(err error) error {
 			dir = below
 		}
 	}
+	var missing string
+	if errors.Is(err, fs.ErrNotExist) || strings.Contains(text, fs.ErrNotExist.Error()) { // Kustomize wraps only some.
+		missing = b.missing
+	}
 	if match := badTarget.FindStringSubmatch(text); match != nil && b.kustomizationIn(match[1]) != "" {
 		dir, text = match[1], match[2]
 	} else if match != nil {
 		text = match[1] + " has no kustomization.yaml"
+		missing = path.Join(match[1], "kustomization.yaml")
 	} else if match := fileAttempt.FindStringSubmatch(text); match != nil {
 		text = match[1]
 	} else {
@@ -82,12 +89,13 @@ func (b *build) explain(err error) error {
 	file := b.kustomizationIn(dir)
 	if file == "" {
 		text, file = b.describe(dir)+" has no kustomization.yaml", b.kustomizationIn(b.top)
+		missing = path.Join(dir, "kustomization.yaml")
 	}
 	text = b.describe(pluginConfig.ReplaceAllString(text, ""))
 	place := b.culprit(file, text+" "+b.describe(mergedPath(err)))
 	text = strings.TrimPrefix(payload.ReplaceAllString(text, "..."), "accumulating resources: ")
 	text, _, _ = strings.Cut(text, ": no matches for Id")
-	return &output.Problem{Place: place, Message: "kustomize: " + text, Remedy: "correct the kustomization"}
+	return b.lacking(output.NewProblem(place, cause.KustomizeFails.Of(text)), missing)
 }
 
 // mergedPath returns the entry whose resources could not be added to the others, or "".

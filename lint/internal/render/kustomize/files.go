@@ -28,6 +28,8 @@ type files struct {
 	// intercept may replace a file's content as Kustomize reads it.
 	intercept func(name string, data []byte) ([]byte, error)
 	read      []string
+	// missing is the file that Kustomize last looked for in vain.
+	missing string
 	// refusal is the first error that Kustomize would bury in its own.
 	refusal error
 }
@@ -82,6 +84,14 @@ func (f *files) local(name string) string {
 	return output.LocalPath(view, within)
 }
 
+// lacking notes in a problem that it comes from the absence of a file, and returns the problem.
+func (f *files) lacking(problem *output.Problem, name string) *output.Problem {
+	if view, _, within, ok := f.split(name); ok {
+		problem.Lacking(view, within)
+	}
+	return problem
+}
+
 func (f *files) content(name string) ([]byte, error) {
 	if data, ok := f.made[name]; ok {
 		return data, nil
@@ -103,6 +113,8 @@ func (f *files) ReadFile(name string) ([]byte, error) {
 		}
 	} else if errors.Is(err, source.ErrTooLarge) {
 		f.refusal = err
+	} else if errors.Is(err, fs.ErrNotExist) {
+		f.missing = name
 	}
 	return data, err
 }
@@ -124,6 +136,7 @@ func (f *files) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
 	case source.File:
 		return filesys.ConfirmedDir(filepath.FromSlash(path.Dir(resolved))), path.Base(resolved), nil
 	}
+	f.missing = name
 	return "", "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 }
 

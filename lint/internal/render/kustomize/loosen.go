@@ -32,8 +32,11 @@ func (k *kustomization) loosen() {
 		return
 	}
 	k.Replacements, k.Vars, k.Replicas, k.Transformers = nil, nil, nil, nil
-	k.ConfigMapGenerator = slices.DeleteFunc(k.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return g.Behavior == "merge" || g.Behavior == "replace" })
-	k.SecretGenerator = slices.DeleteFunc(k.SecretGenerator, func(g types.SecretArgs) bool { return g.Behavior == "merge" || g.Behavior == "replace" })
+	needsBase := func(behavior string) bool { return behavior == "merge" || behavior == "replace" }
+	k.ConfigMapGenerator = slices.DeleteFunc(k.ConfigMapGenerator, func(g types.ConfigMapArgs) bool {
+		return needsBase(g.Behavior)
+	})
+	k.SecretGenerator = slices.DeleteFunc(k.SecretGenerator, func(g types.SecretArgs) bool { return needsBase(g.Behavior) })
 }
 
 // targeted gives each document of a patch an explicit target, which unlike an implied one may match nothing.

@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -12,13 +11,10 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
-
-func overrideProblem(field, remedy, format string, args ...any) error {
-	return &output.Problem{Place: output.Place{Field: "/kustomize" + field}, Message: fmt.Sprintf(format, args...), Remedy: remedy}
-}
 
 // override makes the edits that Argo CD makes with "kustomize edit".
 func (k *kustomization) override(block manifest.Map, expand func(string) string) error {
@@ -30,7 +26,7 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 	k.Namespace = cmp.Or(manifest.String(block, "namespace"), k.Namespace)
 	for i, image := range manifest.Strings(block, "images") {
 		if image = expand(image); !strings.ContainsAny(image, "=:@") {
-			return overrideProblem(manifest.Index("/images", i), "write NAME:TAG, NAME@DIGEST or NAME=NEW-NAME", "image %q changes nothing, which Kustomize refuses", image)
+			return output.ProblemAt(manifest.Index("/kustomize/images", i), cause.ImageUnchanged, image)
 		}
 		k.setImage(image)
 	}
@@ -38,7 +34,7 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 		name := manifest.String(replica, "name")
 		count, err := strconv.ParseInt(manifest.Text(replica["count"]), 10, 64)
 		if err != nil {
-			return overrideProblem(manifest.Index("/replicas", i), "give a whole number", "the replica count of %q is not a number", name)
+			return output.ProblemAt(manifest.Index("/kustomize/replicas", i), cause.ReplicasNotNumber, name)
 		}
 		k.Replicas = slices.DeleteFunc(k.Replicas, func(r types.Replica) bool { return r.Name == name })
 		k.Replicas = append(k.Replicas, types.Replica{Name: name, Count: count})
@@ -48,7 +44,7 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 	}
 	var patches []types.Patch
 	if err := yaml.Unmarshal(manifest.JSON(block["patches"]), &patches); err != nil {
-		return overrideProblem("/patches", "correct the patches", "kustomize.patches is not a list of patches")
+		return output.ProblemAt("/kustomize/patches", cause.PatchesNotList)
 	}
 	k.Patches = append(k.Patches, patches...)
 	for i, component := range manifest.Strings(block, "components") {
@@ -56,7 +52,8 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 		switch exists := k.build.Exists(path.Join(k.dir, component)); {
 		case !exists && block["ignoreMissingComponents"] == true, slices.Contains(k.Components, component):
 		case !exists && !isRemote:
-			return overrideProblem(manifest.Index("/components", i), "correct the path, or set ignoreMissingComponents: true", "component %q does not exist", component)
+			problem := output.ProblemAt(manifest.Index("/kustomize/components", i), cause.ComponentMissing, component)
+			return k.build.lacking(problem, path.Join(k.dir, component))
 		default:
 			k.Components = append(k.Components, component)
 		}
@@ -112,7 +109,7 @@ func (k *kustomization) addMetadata(block manifest.Map, expand func(string) stri
 		}
 		k.Labels[i].Pairs, err = addPairs(k.Labels[i].Pairs, labels, block, "Labels")
 	case inTemplates && k.build.ArgoCD.AtLeast(3, 0):
-		err = overrideProblem("/labelIncludeTemplates", "set labelWithoutSelector: true", "labelIncludeTemplates needs labelWithoutSelector")
+		err = output.ProblemAt("/kustomize/labelIncludeTemplates", cause.LabelsNeedNoSelector)
 	default:
 		k.CommonLabels, err = addPairs(k.CommonLabels, labels, block, "Labels")
 	}
@@ -124,10 +121,13 @@ func (k *kustomization) addMetadata(block manifest.Map, expand func(string) stri
 }
 
 func addPairs(existing, added map[string]string, block manifest.Map, what string) (map[string]string, error) {
+	clash := cause.LabelClash
+	if what == "Annotations" {
+		clash = cause.AnnotationClash
+	}
 	for _, key := range manifest.SortedKeys(existing) {
 		if _, clashes := added[key]; clashes && block["forceCommon"+what] != true {
-			return nil, overrideProblem(manifest.Pointer("common"+what, key), "set forceCommon"+what+": true",
-				"%q is already among the kustomization's %s", key, strings.ToLower(what))
+			return nil, output.ProblemAt(manifest.Pointer("kustomize", "common"+what, key), clash, key)
 		}
 	}
 	merged := map[string]string{}

@@ -17,10 +17,8 @@ func (k *kustomization) keepsPlugin(config []byte, name string) bool {
 	if !slices.ContainsFunc(pluginsIn(config), isForeign) && !downloads(config) {
 		return true
 	}
-	k.build.result.AddGap(output.Gap{
-		Kind: output.PluginGap, Reason: fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", name, k.build.describe(k.file)),
-		Remedy: "commit what the plugin makes, if that is no secret",
-	})
+	reason := fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", name, k.build.describe(k.file))
+	k.build.result.AddGap(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.CommitPluginOutput}))
 	return false
 }
 
@@ -38,7 +36,9 @@ func pluginsIn(config []byte) (plugins []manifest.Map) {
 
 // downloads reports whether a built-in plugin's configuration names a file by its URL.
 func downloads(config []byte) bool {
-	return slices.ContainsFunc(pluginsIn(config), func(plugin manifest.Map) bool { return plugin["apiVersion"] == "builtin" && holdsURL(plugin) })
+	return slices.ContainsFunc(pluginsIn(config), func(plugin manifest.Map) bool {
+		return plugin["apiVersion"] == "builtin" && holdsURL(plugin)
+	})
 }
 
 // literalFields are those of the built-in plugins whose text is never taken for a file.
@@ -47,7 +47,9 @@ var literalFields = []string{"metadata", "literals", "annotations", "labels", "o
 func holdsURL(value any) bool {
 	switch value := value.(type) {
 	case manifest.Map:
-		return slices.ContainsFunc(manifest.SortedKeys(value), func(key string) bool { return !slices.Contains(literalFields, key) && holdsURL(value[key]) })
+		return slices.ContainsFunc(manifest.SortedKeys(value), func(key string) bool {
+			return !slices.Contains(literalFields, key) && holdsURL(value[key])
+		})
 	case []any:
 		return slices.ContainsFunc(value, holdsURL)
 	case string:

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -47,7 +47,7 @@ func (b *build) intercept(name string, data []byte) ([]byte, error) {
 }
 
 func unsupported(reason string) error {
-	return &output.Gap{Kind: output.PluginGap, Reason: reason, Remedy: "commit that file, or list the Application's file under exclude in .synclint.yaml"}
+	return new(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.CommitDownload}))
 }
 
 // mayHaveAlias looks for a star at the start of a value.
@@ -162,15 +162,12 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 		case kind == source.File:
 			b.resources[k.dir] = append(b.resources[k.dir], b.local(target))
 		default:
-			fault := "does not exist"
+			fault := cause.EntryMissing
 			if kind == source.Outside {
-				fault = "leads outside the repository"
+				fault = cause.EntryOutside
 			}
-			return nil, &output.Problem{
-				Place:   k.place(manifest.Index("/"+key, i)),
-				Message: fmt.Sprintf("%s lists %q, which %s", b.describe(k.file), entry, fault),
-				Remedy:  "correct the path, or commit the file",
-			}
+			problem := output.NewProblem(k.place(manifest.Index("/"+key, i)), fault.Of(b.describe(k.file), entry))
+			return nil, b.lacking(problem, path.Join(k.dir, entry))
 		}
 		kept = append(kept, entry)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/loaders"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 const templateName = "template"
@@ -45,7 +46,22 @@ func renderJinja(text []byte, variables manifest.Object) ([]byte, error) {
 		return rendered, nil
 	}
 	if match := undefinedName.FindStringSubmatch(err.Error()); match != nil {
-		return nil, fmt.Errorf("the variable %s is not set", match[1])
+		return nil, unsetError(match[1])
 	}
 	return nil, errors.New(err.Error()[strings.LastIndex(err.Error(), ": ")+1:])
+}
+
+// unsetError names a variable that a template reads and that is not set.
+type unsetError string
+
+func (e unsetError) Error() string { return "the variable " + string(e) + " is not set" }
+
+// jinjaGap returns the gap for a template that does not render.
+func jinjaGap(name string, err error) output.Gap {
+	reason := fmt.Sprintf("%s does not render: %v", name, err)
+	gap := output.NewGap(output.VariableGap, reason, output.Advice{Action: output.SetVariable, Path: name})
+	if variable, ok := errors.AsType[unsetError](err); ok {
+		gap.Variable = string(variable)
+	}
+	return gap
 }

@@ -3,7 +3,6 @@ package loose
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func Read(request Request, recorder *source.Recorder) *output.Result {
 	text := substitute(original, request.Variables)
 	if IsJinja(request.Path) {
 		if text, err = renderJinja(text, request.Variables); err != nil {
-			result.AddGap(output.Gap{Kind: output.VariableGap, Reason: fmt.Sprintf("%s does not render: %v", request.Path, err), Remedy: VariablesRemedy(request.Path)})
+			result.AddGap(jinjaGap(request.Path, err))
 			return result
 		}
 	}
@@ -66,7 +65,7 @@ func Read(request Request, recorder *source.Recorder) *output.Result {
 
 // VariablesRemedy closes the gap that a file's unfilled variables leave.
 func VariablesRemedy(path string) string {
-	return fmt.Sprintf("add to .synclint.yaml: roots: [{path: %s, variables: {NAME: VALUE}}]", path)
+	return output.Advice{Action: output.SetVariable, Path: path}.String()
 }
 
 func substitute(text []byte, variables manifest.Object) []byte {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -88,38 +89,6 @@ type Place struct {
 	Field string
 }
 
-// Problem is a reason why Argo CD cannot render.
-type Problem struct {
-	Place
-	Message, Remedy string
-	// Doubt says what, unseen, could make the render work after all.
-	Doubt string
-}
-
-func (p *Problem) Error() string { return p.Message }
-
-// GapKind groups gaps in the coverage summary.
-type GapKind string
-
-// The kinds of gap.
-const (
-	ChartGap      GapKind = "chart"
-	RepositoryGap GapKind = "repository"
-	PluginGap     GapKind = "plugin"
-	GeneratorGap  GapKind = "generator"
-	VariableGap   GapKind = "variable"
-	LimitGap      GapKind = "limit"
-	ErrorGap      GapKind = "error"
-)
-
-// Gap is something that synclint could not see.
-type Gap struct {
-	Kind           GapKind
-	Reason, Remedy string
-}
-
-func (g *Gap) Error() string { return g.Reason }
-
 // LayerKind is how a Layer changes objects.
 type LayerKind uint8
 
@@ -170,13 +139,8 @@ func (r *Result) Fail(place Place, err error) {
 	} else if errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrUnpackLimit) {
 		r.AddGap(Limit(err.Error()))
 	} else {
-		r.Problems = append(r.Problems, Problem{Place: place, Message: err.Error()})
+		r.Problems = append(r.Problems, *NewProblem(place, cause.Unexplained.Of(err.Error())))
 	}
-}
-
-// Limit returns the gap for input that is over one of synclint's limits.
-func Limit(reason string) Gap {
-	return Gap{Kind: LimitGap, Reason: reason, Remedy: "make it smaller, or list it under exclude in .synclint.yaml"}
 }
 
 // AddGap records a gap once.
@@ -195,12 +159,13 @@ func (r *Result) Open(recorder *source.Recorder, remote source.Remote) (source.V
 	if err == nil {
 		return view, nil
 	}
-	gap := &Gap{Kind: RepositoryGap, Reason: err.Error(), Remedy: "run synclint fetch"}
+	kind := RepositoryGap
 	if remote.Kind == source.ChartRemote || remote.Kind == source.OCIRemote {
-		gap.Kind = ChartGap
+		kind = ChartGap
 	}
+	advice := Advice{Action: Fetch}
 	if !errors.Is(err, source.ErrNotCached) {
-		gap.Remedy = "correct sources in .synclint.yaml, or run synclint fetch"
+		advice.Action = CorrectSources
 	}
-	return view, gap
+	return view, new(NewGap(kind, err.Error(), advice))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -72,9 +73,6 @@ func InFile(files source.View, name string, err error) error {
 		gap := Limit(name + ": " + err.Error())
 		return &gap
 	}
-	return &Problem{
-		Place:   Place{Path: LocalPath(files, name), Line: manifest.LineOfError(err)},
-		Message: fmt.Sprintf("%s cannot be read: %v", name, err),
-		Remedy:  "correct the YAML",
-	}
+	place := Place{Path: LocalPath(files, name), Line: manifest.LineOfError(err)}
+	return NewProblem(place, cause.UnreadableFile.Of(name, err.Error()))
 }
