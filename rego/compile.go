@@ -27,9 +27,10 @@ func compileEmbedded() (*ast.Compiler, error) {
 	}
 	// These stages only find faults, take a third of the time, and are run by the tests.
 	return compile(newCompiler().WithSkipStages(
-		ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckVoidCalls,
-		ast.StageCheckSafetyRuleHeads, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckUnusedImports,
-		ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageBuildRequiredCapabilities,
+		ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+		ast.StageCheckVoidCalls, ast.StageCheckSafetyRuleHeads, ast.StageCheckUnsafeBuiltins,
+		ast.StageCheckDeprecatedBuiltins, ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides,
+		ast.StageCheckDuplicateImports, ast.StageBuildRequiredCapabilities,
 	), modules)
 }
 
@@ -49,7 +50,8 @@ func parse(files []file, withMetadata bool) (map[string]*ast.Module, error) {
 func newCompiler() *ast.Compiler { return ast.NewCompiler().WithCapabilities(capabilities()) }
 
 func compile(compiler *ast.Compiler, modules map[string]*ast.Module) (*ast.Compiler, error) {
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return nil, located(compiler.Errors, "policies")
 	}
 	return compiler, nil
@@ -71,8 +73,10 @@ func located(err error, fallback string) error {
 			place = fmt.Sprintf("%s:%d", cmp.Or(fault.Location.File, fallback), max(fault.Location.Row, 1))
 		}
 		message := fault.Message + detailsOf(fault)
-		if name, isUndefined := strings.CutPrefix(message, "undefined function "); isUndefined && ast.BuiltinMap[name] != nil {
-			message = name + " is not available: a policy sees only its input, and has no network, environment, clock or random numbers"
+		name, isUndefined := strings.CutPrefix(message, "undefined function ")
+		if isUndefined && ast.BuiltinMap[name] != nil {
+			message = name + " is not available: a policy sees only its input, " +
+				"and has no network, environment, clock or random numbers"
 		}
 		lines = append(lines, place+": "+message)
 	}

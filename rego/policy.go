@@ -24,7 +24,8 @@ const (
 var (
 	severities = []string{string(lint.Error), string(lint.Warning), string(lint.Note)}
 	effects    = []string{
-		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs), string(lint.AppError), string(lint.NoEffect),
+		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs),
+		string(lint.AppError), string(lint.NoEffect),
 	}
 	kebabCase  = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 	reportName = ast.StringTerm("report")
@@ -70,7 +71,8 @@ func builtInPolicies() ([]*policy, error) {
 	}
 	policies, err := policiesOf(modules)
 	for _, p := range policies {
-		p.compiled, p.builtIn = compileBuiltIn, true
+		p.compiled = compileBuiltIn
+		p.builtIn = true
 	}
 	return policies, err
 }
@@ -115,11 +117,13 @@ func checkReports(modules map[string]*ast.Module, policies []*policy) error {
 			if rule.Head.Ref()[0].String() != "report" {
 				continue
 			}
+			place := fmt.Sprintf("%s:%d", name, rule.Location.Row)
 			if _, isPolicy := defined[report]; !isPolicy {
-				return fmt.Errorf("%s:%d: a package with report needs METADATA with a title and custom.id, right above its package line", name, rule.Location.Row)
+				return fmt.Errorf("%s: a package with report needs METADATA with a title and custom.id, "+
+					"right above its package line", place)
 			}
 			if rule.Head.RuleKind() != ast.MultiValue || len(rule.Head.Ref()) > 1 {
-				return fmt.Errorf("%s:%d: report must be a set: write report contains result if { ... }", name, rule.Location.Row)
+				return fmt.Errorf("%s: report must be a set: write report contains result if { ... }", place)
 			}
 			defined[report] = true
 		}
@@ -140,7 +144,11 @@ func policiesOf(modules map[string]*ast.Module) ([]*policy, error) {
 			if metadata.Scope != "package" || len(metadata.Custom) == 0 {
 				continue
 			}
-			p := &policy{place: fmt.Sprintf("%s:%d", name, metadata.Location.Row), metadata: metadata, report: modules[name].Package.Path.Append(reportName)}
+			p := &policy{
+				place:    fmt.Sprintf("%s:%d", name, metadata.Location.Row),
+				metadata: metadata,
+				report:   modules[name].Package.Path.Append(reportName),
+			}
 			if err := p.read(metadata); err != nil {
 				return nil, fmt.Errorf("%s: METADATA: %w", p.place, err)
 			}
@@ -151,7 +159,9 @@ func policiesOf(modules map[string]*ast.Module) ([]*policy, error) {
 }
 
 func (p *policy) read(metadata *ast.Annotations) error {
-	custom := map[string]string{"severity": string(lint.Warning), "effect": string(lint.NoEffect), "input": applicationInput}
+	custom := map[string]string{
+		"severity": string(lint.Warning), "effect": string(lint.NoEffect), "input": applicationInput,
+	}
 	for _, key := range slices.Sorted(maps.Keys(metadata.Custom)) {
 		if err := oneOf("a key of custom", key, []string{"id", "severity", "effect", "input"}); err != nil {
 			return err
@@ -176,5 +186,6 @@ func oneOf(what, value string, choices []string) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	return fmt.Errorf("%s must be one of %s, not %q%s", what, strings.Join(choices, ", "), value, lint.DidYouMean(value, choices))
+	hint := lint.DidYouMean(value, choices)
+	return fmt.Errorf("%s must be one of %s, not %q%s", what, strings.Join(choices, ", "), value, hint)
 }

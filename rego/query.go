@@ -55,15 +55,14 @@ type evaluator struct {
 }
 
 func newEvaluator(ctx context.Context, task *task) (*evaluator, error) {
-	e := &evaluator{encoder: newEncoder(), ctx: ctx, task: task, store: inmem.NewWithOpts(inmem.OptReturnASTValuesOnRead(true)), cancel: topdown.NewCancel()}
+	e := &evaluator{
+		encoder: newEncoder(), ctx: ctx, task: task, cancel: topdown.NewCancel(),
+		store: inmem.NewWithOpts(inmem.OptReturnASTValuesOnRead(true)),
+	}
 	context.AfterFunc(ctx, e.cancel.Cancel)
 	e.functions = map[string]*topdown.Builtin{
 		closestFunction.Name: closestBuiltin,
-		enterFunction.Name: {Decl: enterFunction, Func: func(_ topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
-			number, _ := operands[0].Value.(ast.Number).Int64() // queryFor wrote it.
-			e.entered.Store(number)
-			return yield(nil)
-		}},
+		enterFunction.Name:   {Decl: enterFunction, Func: e.enter},
 	}
 	// The store is empty and this evaluator's own, so the transaction needs no end.
 	var err error
@@ -71,8 +70,16 @@ func newEvaluator(ctx context.Context, task *task) (*evaluator, error) {
 	return e, err
 }
 
+func (e *evaluator) enter(_ topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
+	number, _ := operands[0].Value.(ast.Number).Int64() // queryFor wrote it.
+	e.entered.Store(number)
+	return yield(nil)
+}
+
 // evaluate returns the results of a query for an input that has so many objects. In messages the input is called about.
-func (e *evaluator) evaluate(q *query, input *ast.Term, objects int, about string, allowed time.Duration) ([]result, error) {
+func (e *evaluator) evaluate(
+	q *query, input *ast.Term, objects int, about string, allowed time.Duration,
+) ([]result, error) {
 	reports, err := e.ask(q, input, about, allowed)
 	if err != nil {
 		return nil, err
@@ -95,11 +102,13 @@ func (e *evaluator) ask(q *query, input *ast.Term, about string, allowed time.Du
 	}
 	e.entered.Store(0)
 	current := func() *policy { return q.policies[min(int(e.entered.Load()), len(q.policies)-1)] }
-	defer e.task.begin(allowed, func() string { return fmt.Sprintf("%s: for %s, rule %s", current().place, about, current().rule.ID) })()
+	describe := func() string { return fmt.Sprintf("%s: for %s, rule %s", current().place, about, current().rule.ID) }
+	defer e.task.begin(allowed, describe)()
 	var reports topdown.QueryResult
 	// Without strict errors, a function that fails makes its rule undefined, which would pass for clean.
-	err = topdown.NewQuery(q.body).WithCompiler(compiler).WithStore(e.store).WithTransaction(e.transaction).WithInput(input).
-		WithBuiltins(e.functions).WithCancel(e.cancel).WithStrictBuiltinErrors(true).WithMetrics(metrics.NoOp()).
+	err = topdown.NewQuery(q.body).WithCompiler(compiler).WithStore(e.store).WithTransaction(e.transaction).
+		WithInput(input).WithBuiltins(e.functions).WithCancel(e.cancel).
+		WithStrictBuiltinErrors(true).WithMetrics(metrics.NoOp()).
 		Iter(e.ctx, func(found topdown.QueryResult) error {
 			reports = found
 			return nil

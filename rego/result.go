@@ -71,7 +71,8 @@ func (p *pointer) UnmarshalJSON(data []byte) error {
 		}
 	}
 	if !ok {
-		return fmt.Errorf(`field must be a list such as ["spec", "ports", 0] or a JSON pointer such as "/spec/ports/0", not %s`, data)
+		const forms = `a list such as ["spec", "ports", 0] or a JSON pointer such as "/spec/ports/0"`
+		return fmt.Errorf("field must be %s, not %s", forms, data)
 	}
 	return nil
 }
@@ -121,11 +122,16 @@ func (b *resultBody) decode(term *ast.Term) error {
 		return fmt.Errorf("%s cannot be of type %s", wrong.Field, wrong.Value)
 	}
 	if key, ok := strings.CutPrefix(fmt.Sprint(err), "json: unknown field "); ok {
-		keys := []string{"object", "field", "message", "label", "remedy", "cause", "severity", "effect", "related", "edits", "unsafe", "action", "value"}
+		keys := []string{
+			"object", "field", "message", "label", "remedy", "cause", "severity", "effect",
+			"related", "edits", "unsafe", "action", "value",
+		}
 		return fmt.Errorf("it has the unknown key %s%s", key, lint.DidYouMean(strings.Trim(key, `"`), keys))
 	}
 	return err
 }
+
+var actions = []string{string(lint.Set), string(lint.Append), string(lint.Delete), string(lint.Rename)}
 
 var errNoObject = errors.New(`"object" must be the id of an object of the input`)
 
@@ -143,7 +149,7 @@ func (b *resultBody) check(objects int) error {
 		}
 	}
 	for _, change := range b.Edits {
-		if err := oneOf("an edit's action", change.Action, []string{string(lint.Set), string(lint.Append), string(lint.Delete), string(lint.Rename)}); err != nil {
+		if err := oneOf("an edit's action", change.Action, actions); err != nil {
 			return err
 		}
 		if change.Field == "" {
@@ -153,24 +159,33 @@ func (b *resultBody) check(objects int) error {
 			return errors.New(`an edit that renames needs the new key as its "value"`)
 		}
 	}
-	return cmp.Or(oneOf("severity", cmp.Or(b.Severity, severities[0]), severities), oneOf("effect", cmp.Or(b.Effect, effects[0]), effects))
+	return cmp.Or(
+		oneOf("severity", cmp.Or(b.Severity, severities[0]), severities),
+		oneOf("effect", cmp.Or(b.Effect, effects[0]), effects),
+	)
 }
 
 func (r result) report(subjects []subject) lint.Report {
 	b := r.Body
 	about := subjects[*b.Object]
 	report := lint.Report{
-		Severity: lint.Severity(b.Severity), Effect: lint.Effect(b.Effect), Object: about.object, Applications: []*lint.Application{about.application},
-		Cause: b.Cause, Message: strings.ReplaceAll(b.Message, "\n", " "), Label: b.Label, Remedy: b.Remedy, Unsafe: b.Unsafe,
+		Severity: lint.Severity(b.Severity), Effect: lint.Effect(b.Effect),
+		Object: about.object, Applications: []*lint.Application{about.application}, Cause: b.Cause,
+		Message: strings.ReplaceAll(b.Message, "\n", " "), Label: b.Label, Remedy: b.Remedy, Unsafe: b.Unsafe,
 	}
 	if b.Field != "" {
 		report.Fields = []string{string(b.Field)}
 	}
 	for _, place := range b.Related {
-		report.Related = append(report.Related, lint.Place{Object: subjects[*place.Object].object, Field: string(place.Field), Message: place.Message})
+		report.Related = append(report.Related, lint.Place{
+			Object: subjects[*place.Object].object, Field: string(place.Field), Message: place.Message,
+		})
 	}
 	for _, change := range b.Edits {
-		report.Edits = append(report.Edits, lint.Edit{Object: about.object, Field: string(change.Field), Action: lint.Action(change.Action), Value: withIntegers(change.Value)})
+		report.Edits = append(report.Edits, lint.Edit{
+			Object: about.object, Field: string(change.Field),
+			Action: lint.Action(change.Action), Value: withIntegers(change.Value),
+		})
 	}
 	return report
 }

@@ -18,7 +18,8 @@ func inputSchema(input string) any {
 	object := record(map[string]any{}, "id", "group", "kind", "namespace", "name", "hook", "applied", "wave", "body")
 	relatives := list(record(map[string]any{}, "name", "kind"))
 	application := record(map[string]any{
-		"manifest": object, "objects": list(object), "parents": relatives, "children": relatives, "cluster": record(map[string]any{}, "id", "name", "server"),
+		"manifest": object, "objects": list(object), "parents": relatives, "children": relatives,
+		"cluster": record(map[string]any{}, "id", "name", "server"),
 	}, "name", "kind", "argocd_version", "automated", "self_heal", "server_side_diff", "coverage")
 	if input == fleetInput {
 		return record(map[string]any{"applications": list(application)})
@@ -40,7 +41,8 @@ func declareInputs(modules map[string]*ast.Module, policies []*policy) {
 	}
 	for _, p := range policies {
 		if !swapsInput[p.report.String()] {
-			p.metadata.Schemas = append(slices.Clip(p.metadata.Schemas), &ast.SchemaAnnotation{Path: ast.InputRootRef, Definition: new(inputSchema(p.input))})
+			schema := &ast.SchemaAnnotation{Path: ast.InputRootRef, Definition: new(inputSchema(p.input))}
+			p.metadata.Schemas = append(slices.Clip(p.metadata.Schemas), schema)
 		}
 	}
 }

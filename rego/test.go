@@ -73,9 +73,13 @@ func runTests(ctx context.Context, files []file, limits limits) ([]TestResult, e
 }
 
 func testResult(outcome *tester.Result, limits limits) TestResult {
-	result := TestResult{Path: outcome.Location.File, Line: outcome.Location.Row, Name: outcome.Name, Skipped: outcome.Skip, Output: string(outcome.Output)}
+	result := TestResult{
+		Path: outcome.Location.File, Line: outcome.Location.Row, Name: outcome.Name,
+		Skipped: outcome.Skip, Output: string(outcome.Output),
+	}
+	failedLate := outcome.Error != nil && outcome.Duration >= limits.application
 	switch {
-	case errors.Is(outcome.Error, context.DeadlineExceeded) || outcome.Error != nil && outcome.Duration >= limits.application:
+	case errors.Is(outcome.Error, context.DeadlineExceeded) || failedLate:
 		result.Failure = fmt.Sprintf("it ran past the time limit of %s", limits.application)
 	case outcome.Error != nil:
 		result.Failure = oneLine(outcome.Error.Error())

@@ -14,39 +14,54 @@ var defaultValueField = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
 	Doc:      page("default-value-field"),
-	Run: func(pass *lint.Pass) error {
-		dropped, paths := visibleDrift(pass, lint.DroppedZero), map[*lint.Object][]string{}
-		for _, d := range dropped {
-			paths[d.Object] = append(paths[d.Object], d.Paths...)
+	Run:      checkDroppedZeros,
+}
+
+func checkDroppedZeros(pass *lint.Pass) error {
+	dropped := visibleDrift(pass, lint.DroppedZero)
+	paths := map[*lint.Object][]string{}
+	for _, d := range dropped {
+		paths[d.Object] = append(paths[d.Object], d.Paths...)
+	}
+	for _, d := range dropped {
+		report := droppedZero(d)
+		if !d.Object.IsEditable() {
+			report.Label = "brings in " + d.Object.String()
+			// All that a vendor's object drops becomes one finding, so each remedy covers it all.
+			d.Paths = slices.Compact(slices.Sorted(slices.Values(paths[d.Object])))
+			adviseIgnoring(&report, d.Remedy, d)
 		}
-		for _, d := range dropped {
-			leaf := firstLeaf(d.Object, d.Field)
-			value, _ := d.Object.Get(leaf)
-			_, key := splitPointer(leaf)
-			_, block := splitPointer(d.Field)
-			report := driftReport(d, fmt.Sprintf("%s has %s: %s, and %s", d.Object, key, lint.InlineYAML(value), d.Why))
-			report.At.Field, report.Label, report.Remedy = leaf, "this is not kept", "delete "+block
-			if leaf != d.Field {
-				report.Remedy = "delete the " + block + " block"
-			}
-			report.Edits = []lint.Edit{{Object: d.Object, Field: d.Field, Action: lint.Delete}}
-			if kept, replaced := d.Values[d.Field]; replaced {
-				report.Message = driftReport(d, fmt.Sprintf("%s has an empty %s, which becomes %s", d.Object, key, lint.InlineYAML(kept))).Message
-				report.Remedy = fmt.Sprintf("write %s: %s", key, lint.InlineYAML(kept))
-				report.Edits[0].Action, report.Edits[0].Value = lint.Set, kept
-			}
-			if !d.Object.IsEditable() {
-				report.Label = "brings in " + d.Object.String()
-				// All that a vendor's object drops becomes one finding, so each remedy covers it all.
-				d.Paths = slices.Compact(slices.Sorted(slices.Values(paths[d.Object])))
-				adviseIgnoring(&report, d, d.Remedy)
-			} else if d.Source != "" {
-				report.Cause = d.Source + " " + key
-			}
-			pass.Report(report)
-		}
-		return nil
-	},
+		pass.Report(report)
+	}
+	return nil
+}
+
+func droppedZero(d lint.Drift) lint.Report {
+	leaf := firstLeaf(d.Object, d.Field)
+	value, _ := d.Object.Get(leaf)
+	_, key := splitPointer(leaf)
+	_, block := splitPointer(d.Field)
+
+	what := fmt.Sprintf("%s has %s: %s, and %s", d.Object, key, lint.InlineYAML(value), d.Why)
+	remedy := "delete " + block
+	edit := lint.Edit{Object: d.Object, Field: d.Field, Action: lint.Delete}
+	if kept, isReplaced := d.Values[d.Field]; isReplaced {
+		what = fmt.Sprintf("%s has an empty %s, which becomes %s", d.Object, key, lint.InlineYAML(kept))
+		remedy = fmt.Sprintf("write %s: %s", key, lint.InlineYAML(kept))
+		edit.Action, edit.Value = lint.Set, kept
+	} else if leaf != d.Field {
+		remedy = "delete the " + block + " block"
+	}
+
+	report := driftReport(d, what)
+	report.At.Field = leaf
+	report.Label = "this is not kept"
+	report.Remedy = remedy
+	report.Edits = []lint.Edit{edit}
+	if d.Object.IsEditable() && d.Source != "" {
+		report.Cause = d.Source + " " + key
+	}
+	return report
 }
 
 // firstLeaf descends into a block of zero values.

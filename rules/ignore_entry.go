@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synclint/synclint/lint"
@@ -37,7 +38,8 @@ func ignoreEntries(pass *lint.Pass) []*ignoreEntry {
 		common := ignoreEntry{applications: applications, setting: setting, complete: true}
 		for _, application := range applications {
 			common.objects = append(append(common.objects, application.Objects...), presumed[application]...)
-			common.complete = common.complete && application.Coverage() == lint.FullCoverage && !application.IsStandIn() && !application.IsSet
+			isKnown := application.Coverage() == lint.FullCoverage && !application.IsStandIn() && !application.IsSet
+			common.complete = common.complete && isKnown
 		}
 		for _, ignore := range ignores {
 			e := common
@@ -69,12 +71,14 @@ func ignoreEntries(pass *lint.Pass) []*ignoreEntry {
 }
 
 func isTemplated(ignore lint.Ignore) bool {
-	texts := slices.Concat([]string{ignore.Group, ignore.Kind, ignore.Name, ignore.Namespace}, ignore.Pointers, ignore.Expressions)
+	selector := []string{ignore.Group, ignore.Kind, ignore.Name, ignore.Namespace}
+	texts := slices.Concat(selector, ignore.Pointers, ignore.Expressions)
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "{{") })
 }
 
 func (e *ignoreEntry) selector() string {
-	return strings.Join(slices.DeleteFunc([]string{e.Group, e.Kind, e.Namespace, e.Name}, func(part string) bool { return part == "" }), "/")
+	parts := []string{e.Group, e.Kind, e.Namespace, e.Name}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
 }
 
 // fitElsewhere returns the entries that match nothing here, but come from a template that gives them to an Application
@@ -88,7 +92,8 @@ func fitElsewhere(entries []*ignoreEntry) map[*ignoreEntry]bool {
 		selector string
 		at       lint.Location
 	}
-	origins, fitting := map[*ignoreEntry]origin{}, map[origin]bool{}
+	origins := map[*ignoreEntry]origin{}
+	fitting := map[origin]bool{}
 	for _, e := range entries {
 		if unmatched[e.selector()] && e.At.Object != nil {
 			origins[e] = origin{e.selector(), e.At.Object.Location(e.At.Field)}
@@ -124,11 +129,8 @@ func (e *ignoreEntry) report(part, problem, remedy string) lint.Report {
 	report.Cause = e.selector() + " " + strings.TrimPrefix(part, "/")
 	if list, index := splitPointer(part); isIndex(index) {
 		texts := map[string][]string{"/jsonPointers": e.Pointers, "/jqPathExpressions": e.Expressions}[list]
-		for i, text := range texts {
-			if fmt.Sprint(i) == index {
-				report.Cause = e.selector() + " " + text
-			}
-		}
+		i, _ := strconv.Atoi(index) // It is all digits.
+		report.Cause = e.selector() + " " + texts[i]
 	}
 	if e.setting != nil {
 		report.Message = "the setting " + e.setting.Key + " " + problem
@@ -137,6 +139,12 @@ func (e *ignoreEntry) report(part, problem, remedy string) lint.Report {
 	report.Applications = e.applications
 	report.Message = fmt.Sprintf("in {apps}, the ignoreDifferences entry for %s %s", e.Kind, problem)
 	return report
+}
+
+// offerEdit lets the fixer change a part of the entry. That changes what a sync does.
+func (e *ignoreEntry) offerEdit(report *lint.Report, part string, action lint.Action, value any) {
+	report.Unsafe = true
+	report.Edits = []lint.Edit{{Object: e.At.Object, Field: e.At.Field + part, Action: action, Value: value}}
 }
 
 // isCustom reports whether the entry is about custom resources alone.

@@ -15,30 +15,33 @@ var immutableChange = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
 	Doc:      page("immutable-change"),
-	Run: func(pass *lint.Pass) error {
-		if pass.Base() == nil {
-			return nil
-		}
-		earlier, now := byDeployment(pass.Base()), byDeployment(pass.Repository)
-		for _, application := range pass.Applications() {
-			before := predecessor(application, earlier[deploymentOf(application)], len(now[deploymentOf(application)]) > 1)
-			if before == nil || application.IsUnreached() {
-				continue
-			}
-			live := map[lint.Resource]*lint.Object{}
-			for _, object := range before.Objects {
-				if object.IsApplied() && object.Text("/metadata/name") != "" {
-					live[object.Resource] = object
-				}
-			}
-			for _, object := range application.Objects {
-				if old := live[object.Resource]; old != nil && object.IsApplied() {
-					reportImmutableChanges(pass, old, object)
-				}
-			}
-		}
+	Run:      checkImmutableFields,
+}
+
+func checkImmutableFields(pass *lint.Pass) error {
+	if pass.Base() == nil {
 		return nil
-	},
+	}
+	earlier, now := byDeployment(pass.Base()), byDeployment(pass.Repository)
+	for _, application := range pass.Applications() {
+		key := deploymentOf(application)
+		before := predecessor(application, earlier[key], len(now[key]) > 1)
+		if before == nil || application.IsUnreached() {
+			continue
+		}
+		live := map[lint.Resource]*lint.Object{}
+		for _, object := range before.Objects {
+			if object.IsApplied() && object.Text("/metadata/name") != "" {
+				live[object.Resource] = object
+			}
+		}
+		for _, object := range application.Objects {
+			if old := live[object.Resource]; old != nil && object.IsApplied() {
+				reportImmutableChanges(pass, old, object)
+			}
+		}
+	}
+	return nil
 }
 
 // deployment identifies an Application, and where it deploys, across revisions.
@@ -61,19 +64,23 @@ func byDeployment(repository *lint.Repository) map[deployment][]*lint.Applicatio
 
 // predecessor tells apart the Applications that have one name in separate installations, by the files of their roots.
 func predecessor(application *lint.Application, candidates []*lint.Application, isAmbiguous bool) *lint.Application {
-	rootFile := func(a *lint.Application) string {
-		for seen := map[*lint.Application]bool{}; a.Manifest.Application != nil && !seen[a]; {
-			seen[a], a = true, a.Manifest.Application
-		}
-		return a.Manifest.Location("").Path
-	}
 	if len(candidates) > 1 || isAmbiguous {
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(a *lint.Application) bool { return rootFile(a) != rootFile(application) })
+		hasOtherRoot := func(a *lint.Application) bool { return rootFile(a) != rootFile(application) }
+		candidates = slices.DeleteFunc(slices.Clone(candidates), hasOtherRoot)
 	}
 	if len(candidates) != 1 {
 		return nil
 	}
 	return candidates[0]
+}
+
+func rootFile(application *lint.Application) string {
+	seen := map[*lint.Application]bool{}
+	for application.Manifest.Application != nil && !seen[application] {
+		seen[application] = true
+		application = application.Manifest.Application
+	}
+	return application.Manifest.Location("").Path
 }
 
 func reportImmutableChanges(pass *lint.Pass, old, object *lint.Object) {
@@ -82,62 +89,53 @@ func reportImmutableChanges(pass *lint.Pass, old, object *lint.Object) {
 		if len(changed) == 0 || isRecreated(old, object) {
 			continue
 		}
-		if object.Application.HasSyncOption("RespectIgnoreDifferences=true") && !object.Hook {
-			changed = slices.DeleteFunc(changed, func(pointer string) bool { return object.IsIgnored(pointer) || old.IsIgnored(pointer) })
+		if object.Application.HasSyncOption(respectOption) && !object.Hook {
+			changed = slices.DeleteFunc(changed, func(pointer string) bool {
+				return object.IsIgnored(pointer) || old.IsIgnored(pointer)
+			})
 		}
 		if len(changed) == 0 {
 			continue
 		}
-		report := lint.Report{
+		pass.Report(lint.Report{
 			Object: object, Fields: changed, Cause: field.pointer, Label: "the base revision has another value",
-			Message: fmt.Sprintf("{apps} will fail to sync: %s of %s %s", strings.ReplaceAll(field.pointer[1:], "/", "."), object.Resource, cmp.Or(field.verdict, "cannot be changed")),
-			Remedy:  remedyForImmutable(object),
-		}
-		if doubt := doubtAboutImmutable(field.pointer, old, object); doubt != "" {
-			report.Severity = lint.Warning
-			report.Message += " (unless " + doubt + ")"
-		}
-		pass.Report(report)
+			Message: fmt.Sprintf("{apps} will fail to sync: %s of %s %s",
+				dotted(field.pointer), object.Resource, cmp.Or(field.verdict, "cannot be changed")),
+			Doubts: []string{doubtAboutImmutable(field.pointer, old, object)},
+			Remedy: remedyForImmutable(object),
+		})
 	}
-}
-
-const syncOptionsField = "/metadata/annotations/argocd.argoproj.io~1sync-options"
-
-// listedIn returns the items of the comma-separated texts at some pointers.
-func listedIn(object *lint.Object, pointers ...string) (items []string) {
-	for _, pointer := range pointers {
-		items = append(items, strings.Fields(strings.ReplaceAll(object.Text(pointer), ",", " "))...)
-	}
-	return items
 }
 
 // isRecreated reports whether the old object is gone by the time that the new one is created.
 func isRecreated(old, object *lint.Object) bool {
-	has := func(hook *lint.Object, policy, inHelm string) bool {
-		return slices.Contains(listedIn(hook, "/metadata/annotations/argocd.argoproj.io~1hook-delete-policy"), policy) ||
-			slices.Contains(listedIn(hook, "/metadata/annotations/helm.sh~1hook-delete-policy"), inHelm)
+	hasPolicy := func(hook *lint.Object, policy, inHelm string) bool {
+		return slices.Contains(hook.Options("argocd.argoproj.io/hook-delete-policy"), policy) ||
+			slices.Contains(hook.Options("helm.sh/hook-delete-policy"), inHelm)
 	}
-	hasOtherPolicy := has(object, "HookSucceeded", "hook-succeeded") || has(object, "HookFailed", "hook-failed")
-	deletedBefore := object.Hook && (has(object, "BeforeHookCreation", "before-hook-creation") || !hasOtherPolicy)
-	deletedAfter := old.Hook && has(old, "HookSucceeded", "hook-succeeded")
+	hasOtherPolicy := hasPolicy(object, "HookSucceeded", "hook-succeeded") || hasPolicy(object, "HookFailed", "hook-failed")
+	deletedBefore := object.Hook && (hasPolicy(object, "BeforeHookCreation", "before-hook-creation") || !hasOtherPolicy)
+	deletedAfter := old.Hook && hasPolicy(old, "HookSucceeded", "hook-succeeded")
 	// Argo CD reads these options from the live object too. kubectl forces an apply by deleting, but only client-side.
-	options := slices.Concat(listedIn(object, syncOptionsField), listedIn(old, syncOptionsField))
-	isForced := slices.Contains(options, "Force=true") && (object.ApplyMode() != lint.ServerSideApply || slices.Contains(options, "Replace=true"))
+	options := slices.Concat(object.Options(syncOptionsKey), old.Options(syncOptionsKey))
+	canForce := object.ApplyMode() != lint.ServerSideApply || slices.Contains(options, "Replace=true")
+	isForced := canForce && slices.Contains(options, "Force=true")
 	return deletedBefore || deletedAfter || isForced
 }
 
 func doubtAboutImmutable(pointer string, old, object *lint.Object) string {
+	isPartOfSync := func(phase string) bool { return strings.HasSuffix(phase, "Sync") }
 	switch {
 	case old.Text("/spec/ttlSecondsAfterFinished") != "":
-		return "its TTL has already deleted the Job"
+		return "unless its TTL has already deleted the Job"
 	case old.Kind == "Job" && old.Text("/spec/suspend") == "true":
-		return "the Job is still suspended, and Kubernetes allows this edit then"
-	case old.Hook && !slices.ContainsFunc(old.Phases(), func(phase string) bool { return strings.HasSuffix(phase, "Sync") }):
-		return "the hook has never run"
+		return "unless the Job is still suspended, and Kubernetes allows this edit then"
+	case old.Hook && !slices.ContainsFunc(old.Phases(), isPartOfSync):
+		return "unless the hook has never run"
 	case pointer == "/roleRef" && !object.Application.ArgoCD().AtLeast(3, 5):
-		return "Argo CD is an early patch release, which recreates the binding"
+		return "unless Argo CD is an early patch release, which recreates the binding"
 	case slices.Contains(assignedFields, pointer) && stored(old, pointer) == nil && object.Text(pointer) != "None":
-		return "the cluster has already given it this value"
+		return "unless the cluster has already given it this value"
 	}
 	return ""
 }
@@ -149,10 +147,11 @@ func remedyForImmutable(object *lint.Object) string {
 	case "CustomResourceDefinition":
 		return "undo the edit: deleting the definition would delete every resource of its kind"
 	}
-	options := slices.DeleteFunc(listedIn(object, syncOptionsField), func(option string) bool { return option == "Replace=true" })
+	options := slices.DeleteFunc(object.Options(syncOptionsKey), func(option string) bool { return option == "Replace=true" })
+	options = append(options, "Replace=true", "Force=true")
 	advice := "undo the edit, give it a new name, or have the sync delete and recreate it"
 	if object.Kind == "StatefulSet" {
 		advice = "undo the edit, delete it by hand with --cascade=orphan, or have the sync delete it and its pods"
 	}
-	return advice + ":\nmetadata:\n  annotations:\n    argocd.argoproj.io/sync-options: " + strings.Join(append(options, "Replace=true", "Force=true"), ",")
+	return advice + ":" + annotationsYAML(syncOptionsKey+": "+strings.Join(options, ","))
 }

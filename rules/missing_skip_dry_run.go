@@ -13,34 +13,28 @@ var missingSkipDryRun = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
 	Doc:      page("missing-skip-dry-run"),
-	Run: func(pass *lint.Pass) error {
-		var unserved []lint.Dependency
-		for _, d := range pass.Dependencies() {
-			if d.Order == lint.Unserved {
-				unserved = append(unserved, d)
-			}
+	Run:      checkDryRuns,
+}
+
+func checkDryRuns(pass *lint.Pass) error {
+	var unserved []lint.Dependency
+	for _, d := range pass.Dependencies() {
+		if d.Order == lint.Unserved {
+			unserved = append(unserved, d)
 		}
-		for _, group := range groupInOrder(unserved, func(d lint.Dependency) *lint.Application { return d.Consumer }) {
-			var reports []lint.Report
-			// One manifest may be rendered into several namespaces.
-			seen := map[lint.Location]bool{}
-			for _, d := range group {
-				for _, object := range d.Objects {
-					if at := object.Location(d.Field); !seen[at] {
-						seen[at], reports = true, append(reports, skipDryRunOnResource(d, object))
-					}
-				}
-			}
-			application := group[0].Consumer
-			if application.ArgoCD().AtLeast(3, 1) && (len(reports) > maxDryRunsApart || !allEditable(reports)) {
-				reports = []lint.Report{skipDryRunOnApplication(application, reports)}
-			}
-			for _, report := range reports {
-				pass.Report(report)
-			}
+	}
+	for _, group := range groupInOrder(unserved, consumerOf) {
+		reports := skipDryRunOnResources(group)
+		application := group[0].Consumer
+		hasOption := application.ArgoCD().AtLeast(3, 1)
+		if hasOption && (len(reports) > maxDryRunsApart || !allEditable(reports)) {
+			reports = []lint.Report{skipDryRunOnApplication(application, reports)}
 		}
-		return nil
-	},
+		for _, report := range reports {
+			pass.Report(report)
+		}
+	}
+	return nil
 }
 
 const (
@@ -49,27 +43,46 @@ const (
 	maxDryRunsApart = 10
 )
 
+func skipDryRunOnResources(dependencies []lint.Dependency) []lint.Report {
+	var reports []lint.Report
+	// One manifest may be rendered into several namespaces.
+	seen := map[lint.Location]bool{}
+	for _, d := range dependencies {
+		for _, object := range d.Objects {
+			if at := object.Location(d.Field); !seen[at] {
+				seen[at] = true
+				reports = append(reports, skipDryRunOnResource(d, object))
+			}
+		}
+	}
+	return reports
+}
+
 func skipDryRunOnResource(d lint.Dependency, object *lint.Object) lint.Report {
-	const optionsKey = "argocd.argoproj.io/sync-options"
-	options := strings.TrimPrefix(object.Text(annotationField(optionsKey))+","+skipDryRunOption, ",")
-	lines := []string{optionsKey + ": " + options}
-	edits := []lint.Edit{{Object: object, Field: annotationField(optionsKey), Action: lint.Set, Value: options}}
+	options := strings.TrimPrefix(object.Text(annotationField(syncOptionsKey))+","+skipDryRunOption, ",")
+	lines := []string{syncOptionsKey + ": " + options}
+	edits := []lint.Edit{setAnnotation(object, syncOptionsKey, options)}
 	after := 0
 	if d.First != nil {
 		after = d.First.Wave
 	}
-	if firstPhase(object) == "Sync" && object.Wave <= after && (d.First == nil || firstPhase(d.First) == "Sync") {
-		lines, edits = append(lines, waveLine(after+1)), append(edits, setWave(object, after+1))
+	areInSyncPhase := firstPhase(object) == "Sync" && (d.First == nil || firstPhase(d.First) == "Sync")
+	if areInSyncPhase && object.Wave <= after {
+		lines = append(lines, waveLine(after+1))
+		edits = append(edits, setWave(object, after+1))
 	}
 	source := d.Source
 	source.Message = "this brings the kind, but only once it is applied"
 	report := lint.Report{
-		Object: object, Fields: []string{d.Field}, Applications: []*lint.Application{d.Consumer}, Related: []lint.Place{source},
-		Message: fmt.Sprintf("{apps} cannot sync on a new cluster: Argo CD looks up %s before any wave, and that kind exists only after %s has been applied", d.Name, sourceName(d)),
-		Label:   "not served yet", Remedy: "add to " + object.String() + ":" + annotationsYAML(lines...), Edits: edits, Unsafe: true,
+		Object: object, Fields: []string{d.Field}, Applications: []*lint.Application{d.Consumer},
+		Message: fmt.Sprintf("{apps} cannot sync on a new cluster: Argo CD looks up %s before any wave, "+
+			"and that kind exists only after %s has been applied", d.Name, sourceName(d)),
+		Label: "not served yet", Related: []lint.Place{source},
+		Remedy: "add to " + object.String() + ":" + annotationsYAML(lines...), Edits: edits, Unsafe: true,
 	}
 	if object == d.Consumer.Manifest {
-		report.Remedy, report.Edits = "move the chart to an Application of its own, in a later wave", nil
+		report.Remedy = "move the chart to an Application of its own, in a later wave"
+		report.Edits = nil
 	}
 	qualify(&report, d.Doubt)
 	return report
@@ -93,12 +106,13 @@ func skipDryRunOnApplication(application *lint.Application, reports []lint.Repor
 		}
 	}
 	for _, report := range reports {
-		summary.Related = append(summary.Related, lint.Place{Object: report.Object, Field: report.Fields[0], Message: "likewise"})
+		place := lint.Place{Object: report.Object, Field: report.Fields[0], Message: "likewise"}
+		summary.Related = append(summary.Related, place)
 	}
 	if len(reports) > 1 {
 		summary.Message += fmt.Sprintf("; likewise %d more resources", len(reports)-1)
 	}
-	summary.Remedy = "add to Application " + application.Name + ":\nspec:\n  syncPolicy:\n    syncOptions:\n      - " + skipDryRunOption
-	summary.Edits = []lint.Edit{{Object: application.Manifest, Field: "/spec/syncPolicy/syncOptions", Action: lint.Append, Value: skipDryRunOption}}
+	summary.Remedy = "add to Application " + application.Name + ":" + syncOptionYAML(skipDryRunOption)
+	summary.Edits = []lint.Edit{addSyncOption(application, skipDryRunOption)}
 	return summary
 }

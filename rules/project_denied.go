@@ -14,36 +14,43 @@ var projectDenied = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.AppError,
 	Doc:      page("project-denied"),
-	Run: func(pass *lint.Pass) error {
-		type cause struct {
-			project *lint.Object
-			what    string
+	Run:      checkProjects,
+}
+
+func checkProjects(pass *lint.Pass) error {
+	type cause struct {
+		project *lint.Object
+		what    string
+	}
+	type occurrence struct {
+		cause
+		application *lint.Application
+	}
+	// What a project lacks is one finding, on the line of the first Application that needs it.
+	places := map[cause]lint.Place{}
+	reported := map[occurrence]bool{}
+	for _, denial := range pass.Denials() {
+		key := cause{denial.Project, denial.What}
+		if reported[occurrence{key, denial.Application}] {
+			continue
 		}
-		type occurrence struct {
-			cause
-			application *lint.Application
-		}
-		// What a project lacks is one finding, on the line of the first Application that needs it.
-		places, reported := map[cause]lint.Place{}, map[occurrence]bool{}
-		for _, denial := range pass.Denials() {
-			key, own := cause{denial.Project, denial.What}, lint.Place{Object: denial.Object, Field: denial.Field}
-			if reported[occurrence{key, denial.Application}] {
-				continue
-			}
-			reported[occurrence{key, denial.Application}], places[key] = true, cmp.Or(places[key], own)
-			report := denied(denial)
-			own.Message = "also for " + denial.Application.Name
-			report.At, report.Related = places[key], append(report.Related, own)
-			pass.Report(report)
-		}
-		return nil
-	},
+		reported[occurrence{key, denial.Application}] = true
+		own := lint.Place{Object: denial.Object, Field: denial.Field}
+		places[key] = cmp.Or(places[key], own)
+		own.Message = "also for " + denial.Application.Name
+		report := denied(denial)
+		report.At = places[key]
+		report.Related = append(report.Related, own)
+		pass.Report(report)
+	}
+	return nil
 }
 
 func denied(denial lint.Denial) lint.Report {
 	project, application := denial.Project, denial.Application
 	report := lint.Report{
-		Object: denial.Object, Applications: []*lint.Application{application}, Fields: []string{denial.Field}, Label: "not allowed",
+		Object: denial.Object, Applications: []*lint.Application{application}, Fields: []string{denial.Field},
+		Label: "not allowed", Doubts: []string{denial.Doubt},
 		Cause:   strings.Join([]string{project.Name, denial.List, denial.What}, " "),
 		Message: fmt.Sprintf("{apps} will be refused: project %s does not allow %s", project.Name, denial.What),
 		Remedy:  fmt.Sprintf("take it off the %s of project %s, or use another project", denial.List, project.Name),
@@ -51,8 +58,10 @@ func denied(denial lint.Denial) lint.Report {
 	}
 	switch {
 	case denial.List == "":
-		report.Message, report.Label = fmt.Sprintf("{apps} will be refused: the repository has no project %s", denial.What), "no such project"
-		report.Remedy, report.Related = "write project: "+project.Name, []lint.Place{{Object: project, Field: "/metadata/name", Message: "a project of nearly that name"}}
+		report.Message = "{apps} will be refused: the repository has no project " + denial.What
+		report.Label = "no such project"
+		report.Remedy = "write project: " + project.Name
+		report.Related = []lint.Place{nameOf(project, "a project of nearly that name")}
 	case denial.Object != application.Manifest || denial.Field == syncOptions:
 		report.Effect = lint.SyncFails
 		report.Message = fmt.Sprintf("{apps} will fail to sync: project %s does not allow %s", project.Name, denial.What)
@@ -60,10 +69,11 @@ func denied(denial lint.Denial) lint.Report {
 		report.Message += ", as it lists it only in the spelling " + denial.Spelling
 	}
 	if denial.Entry != nil {
-		report.Remedy = fmt.Sprintf("add to the spec of project %s:\n%s:\n  - %s", project.Name, denial.List, lint.InlineYAML(denial.Entry))
+		report.Remedy = fmt.Sprintf("add to the spec of project %s:\n%s:\n  - %s",
+			project.Name, denial.List, lint.InlineYAML(denial.Entry))
 	} else if denial.List == "sourceRepos" || denial.List == "destinations" {
-		report.Remedy = fmt.Sprintf("narrow the entry with ! in the %s of project %s, or use another project", denial.List, project.Name)
+		report.Remedy = fmt.Sprintf("narrow the entry with ! in the %s of project %s, or use another project",
+			denial.List, project.Name)
 	}
-	doubt(&report, denial.Doubt)
 	return report
 }

@@ -23,12 +23,9 @@ var renderError = &lint.Rule{
 			if failure.At.Path == "" && failure.At.Field != "" {
 				report.Fields = []string{failure.At.Field}
 			} else if failure.At.Path != "" && failure.Object != nil {
-				report.Related = []lint.Place{{Object: failure.Object, Field: "/metadata/name", Message: "rendered for this " + failure.Object.Kind}}
+				report.Related = []lint.Place{nameOf(failure.Object, "rendered for this "+failure.Object.Kind)}
 			}
-			if failure.Doubt != "" {
-				report.Severity = lint.Warning
-				report.Message += " (" + failure.Doubt + ")"
-			}
+			report.Doubts = []string{failure.Doubt}
 			pass.Report(report)
 		}
 		return nil

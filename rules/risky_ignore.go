@@ -16,32 +16,37 @@ var riskyIgnore = &lint.Rule{
 	Severity: lint.Warning,
 	Effect:   lint.NoEffect,
 	Doc:      page("risky-ignore"),
-	Run: func(pass *lint.Pass) error {
-		for _, e := range ignoreEntries(pass) {
-			if len(e.matches) == 0 && !e.mayMatchUnseen() {
-				continue
-			}
-			var freezing *ignoredPath
-			for _, path := range e.paths() {
-				if report, isRisky := e.tooWide(path); isRisky {
-					pass.Report(report)
-				} else if freezing == nil && intoList.MatchString(path.pointer) {
-					freezing = &path
-				}
-			}
-			if freezing != nil {
-				e.checkFrozen(pass, *freezing)
+	Run:      checkRiskyIgnores,
+}
+
+func checkRiskyIgnores(pass *lint.Pass) error {
+	for _, e := range ignoreEntries(pass) {
+		if len(e.matches) == 0 && !e.mayMatchUnseen() {
+			continue
+		}
+		var freezing *ignoredPath
+		for _, path := range e.paths() {
+			if report, isRisky := e.tooWide(path); isRisky {
+				pass.Report(report)
+			} else if freezing == nil && intoList.MatchString(path.pointer) {
+				freezing = &path
 			}
 		}
-		return nil
-	},
+		if freezing != nil {
+			e.checkFrozen(pass, *freezing)
+		}
+	}
+	return nil
 }
 
 var (
 	intoList    = regexp.MustCompile(`^(/spec(?:/[A-Za-z]\w*)*)/\d+`)
 	selectsName = regexp.MustCompile(`select\(\s*\.metadata\.name|^\s*\.metadata\.name\s*\|\s*select`)
-	wholeBlocks = []string{"/spec", "/spec/template", "/spec/template/spec", "/spec/template/spec/containers", "/spec/versions", "/spec/source", "/spec/sources", "/webhooks"}
-	wholeData   = []string{"/data", "/rules"}
+	wholeBlocks = []string{
+		"/spec", "/spec/template", "/spec/template/spec", "/spec/template/spec/containers",
+		"/spec/versions", "/spec/source", "/spec/sources", "/webhooks",
+	}
+	wholeData = []string{"/data", "/rules"}
 )
 
 // ignoredPath is one of an entry's pointers or expressions.
@@ -55,15 +60,19 @@ type ignoredPath struct {
 func (e *ignoreEntry) paths() []ignoredPath {
 	var paths []ignoredPath
 	for i, pointer := range e.Pointers {
-		paths = append(paths, ignoredPath{part: fmt.Sprintf("/jsonPointers/%d", i), pointer: pointer, filtered: pointer == ""})
+		part := fmt.Sprintf("/jsonPointers/%d", i)
+		paths = append(paths, ignoredPath{part: part, pointer: pointer, filtered: pointer == ""})
 	}
 	for i, expression := range e.Expressions {
 		pointer, rest := asPointer(expression)
 		// Every item of a list is the list.
-		if list, isEach := strings.CutSuffix(pointer, "/0"); isEach && rest == "" && !strings.HasSuffix(expression, "0]") && slices.Contains(wholeBlocks, list) {
+		list, endsInItem := strings.CutSuffix(pointer, "/0")
+		isEachItem := endsInItem && rest == "" && !strings.HasSuffix(expression, "0]")
+		if isEachItem && slices.Contains(wholeBlocks, list) {
 			pointer = list
 		}
-		paths = append(paths, ignoredPath{fmt.Sprintf("/jqPathExpressions/%d", i), pointer, rest != "" || expression == ""})
+		part := fmt.Sprintf("/jqPathExpressions/%d", i)
+		paths = append(paths, ignoredPath{part: part, pointer: pointer, filtered: rest != "" || expression == ""})
 	}
 	return paths
 }
@@ -83,8 +92,10 @@ func (e *ignoreEntry) checkFrozen(pass *lint.Pass, path ignoredPath) {
 		return
 	}
 	list := dotted(intoList.FindStringSubmatch(path.pointer)[1])
-	report := e.report(path.part, "freezes "+list+": with "+respectOption+", each sync of {apps} keeps the whole live list and drops your edits to it",
-		"spell out the defaults or use server-side diff, and delete the entry; or drop "+respectOption)
+	problem := fmt.Sprintf("freezes %s: with %s, each sync of {apps} keeps the whole live list and drops your edits to it",
+		list, respectOption)
+	remedy := "spell out the defaults or use server-side diff, and delete the entry; or drop " + respectOption
+	report := e.report(path.part, problem, remedy)
 	report.Applications = affected
 	pass.Report(report)
 }
@@ -96,22 +107,30 @@ func (e *ignoreEntry) isTooWide(path ignoredPath) bool {
 
 func (e *ignoreEntry) tooWide(path ignoredPath) (lint.Report, bool) {
 	const remedy = "name the object, and the fields that really differ; without the entry, synclint shows them"
-	part, pointer, isNamed, subject := path.part, path.pointer, e.Name != "", cmp.Or(e.Name, "every "+e.Kind)
+	risky := func(format string, args ...any) lint.Report {
+		return e.report(path.part, fmt.Sprintf(format, args...), remedy)
+	}
+	pointer := path.pointer
+	isNamed := e.Name != ""
+	subject := cmp.Or(e.Name, "every "+e.Kind)
+	isPointer := strings.HasPrefix(path.part, "/jsonPointers")
+	reliesOnSelect := isPointer && !isNamed && slices.ContainsFunc(e.Expressions, selectsName.MatchString)
+	const hidesBlock = "hides all of %s of %s, so edits there will not start a sync"
 	switch {
 	case path.filtered:
 	case pointer == "":
-		return e.report(part, fmt.Sprintf("hides all of %s, so no edit to it will start a sync", subject), remedy), true
-	case !isNamed && strings.HasPrefix(part, "/jsonPointers") && slices.ContainsFunc(e.Expressions, selectsName.MatchString) && !needless.MatchString(pointer):
-		return e.report(part, fmt.Sprintf("hides %s of every %s: the select in jqPathExpressions does not limit jsonPointers", pointer, e.Kind), remedy), true
+		return risky("hides all of %s, so no edit to it will start a sync", subject), true
+	case reliesOnSelect && !needless.MatchString(pointer):
+		return risky("hides %s of %s: the select in jqPathExpressions does not limit jsonPointers", pointer, subject), true
 	case slices.Contains(wholeBlocks, pointer):
-		report := e.report(part, fmt.Sprintf("hides all of %s of %s, so edits there will not start a sync", dotted(pointer), subject), remedy)
+		report := risky(hidesBlock, dotted(pointer), subject)
 		// One object by name is a choice, and few edit a vendor's webhooks.
 		if isNamed && pointer != "/spec" || pointer == "/webhooks" {
 			report.Severity = lint.Note
 		}
 		return report, true
 	case slices.Contains(wholeData, pointer) && !isNamed && len(e.matches) > 1:
-		return e.report(part, fmt.Sprintf("hides all of %s of every %s, so edits there will not start a sync", dotted(pointer), e.Kind), remedy), true
+		return risky(hidesBlock, dotted(pointer), subject), true
 	}
 	return lint.Report{}, false
 }

@@ -23,10 +23,13 @@ const (
 
 // The keys of the settings that hold a YAML map.
 var (
-	compareKeys = map[string]valueType{"ignoreAggregatedRoles": aSwitch, "ignoreResourceStatusField": aText, "ignoreDifferencesOnResourceUpdates": aSwitch}
-	ignoreKeys  = map[string]valueType{"jsonPointers": aList, "jqPathExpressions": aList, "managedFieldsManagers": aList}
-	legacyKeys  = map[string]valueType{
-		"health.lua": aText, "health.lua.useOpenLibs": aSwitch, "actions": aText, "ignoreDifferences": aText, "ignoreResourceUpdates": aText, "knownTypeFields": aList,
+	compareKeys = map[string]valueType{
+		"ignoreAggregatedRoles": aSwitch, "ignoreResourceStatusField": aText, "ignoreDifferencesOnResourceUpdates": aSwitch,
+	}
+	ignoreKeys = map[string]valueType{"jsonPointers": aList, "jqPathExpressions": aList, "managedFieldsManagers": aList}
+	legacyKeys = map[string]valueType{
+		"health.lua": aText, "health.lua.useOpenLibs": aSwitch, "actions": aText,
+		"ignoreDifferences": aText, "ignoreResourceUpdates": aText, "knownTypeFields": aList,
 	}
 )
 
@@ -46,7 +49,8 @@ func (t valueType) fits(value any) bool {
 
 // parameterFault checks a value of argocd-cmd-params-cm. Argo CD takes the default for one that it cannot read.
 func parameterFault(setting lint.Setting) *settingFault {
-	switch key, value := setting.Key, setting.Value; {
+	key, value := setting.Key, setting.Value
+	switch {
 	case value == "" || !slices.Contains(paramKeys, key) || key == "application.namespaces":
 	case strings.HasSuffix(key, ".timeout"):
 		if _, err := time.ParseDuration(value); err != nil {
@@ -60,19 +64,25 @@ func parameterFault(setting lint.Setting) *settingFault {
 
 // valueFault checks a value of argocd-cm.
 func valueFault(setting lint.Setting) *settingFault {
-	switch key := setting.Key; {
+	key := setting.Key
+	customizes := func(what string) bool { return strings.HasPrefix(key, customizations+what+".") }
+	switch {
 	case key == "application.resourceTrackingMethod":
-		if methods := []string{"", "label", "annotation", "annotation+label"}; !slices.Contains(methods, setting.Value) {
-			return &settingFault{problem: "has an unknown value" + lint.DidYouMean(setting.Value, methods[1:]), remedy: "use label, annotation or annotation+label"}
+		methods := []string{"label", "annotation", "annotation+label"}
+		if setting.Value != "" && !slices.Contains(methods, setting.Value) {
+			return &settingFault{
+				problem: "has an unknown value" + lint.DidYouMean(setting.Value, methods),
+				remedy:  "use label, annotation or annotation+label",
+			}
 		}
-	case strings.HasPrefix(key, customizations+"useOpenLibs."):
+	case customizes("useOpenLibs"):
 		if _, err := strconv.ParseBool(setting.Value); err != nil {
 			return &settingFault{problem: "is not true or false", remedy: "correct it", fatal: true}
 		}
 	case key == "resource.compareoptions":
 		entries, fault := parsedMap(setting)
 		return cmp.Or(fault, entriesFault(entries, compareKeys, ""), statusOptionFault(entries))
-	case strings.HasPrefix(key, customizations+"ignoreDifferences."), strings.HasPrefix(key, customizations+"ignoreResourceUpdates."):
+	case customizes("ignoreDifferences"), customizes("ignoreResourceUpdates"):
 		entries, fault := parsedMap(setting)
 		return cmp.Or(fault, entriesFault(entries, ignoreKeys, ""))
 	case key == legacyCustomizations:
@@ -82,7 +92,7 @@ func valueFault(setting lint.Setting) *settingFault {
 			fault = cmp.Or(fault, entriesFault(entries, legacyKeys, lint.Pointer(kind)))
 		}
 		return fault
-	case key == "resource.exclusions", key == "resource.inclusions", strings.HasPrefix(key, customizations+"knownTypeFields."):
+	case key == "resource.exclusions", key == "resource.inclusions", customizes("knownTypeFields"):
 		if value, err := setting.Parsed(); err != nil || !aList.fits(value) {
 			return &settingFault{problem: "is not a YAML list", remedy: "correct the YAML", fatal: true}
 		}
@@ -104,19 +114,34 @@ func entriesFault(entries map[string]any, types map[string]valueType, at string)
 	known := slices.Sorted(maps.Keys(types))
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		// Go's decoder disregards letter case.
-		switch i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) }); {
+		i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) })
+		switch {
 		case i < 0:
-			return &settingFault{problem: fmt.Sprintf("has the unknown key %q%s", key, lint.DidYouMean(key, known)), remedy: "use " + strings.Join(known, ", "), within: at + lint.Pointer(key)}
+			return &settingFault{
+				problem: fmt.Sprintf("has the unknown key %q%s", key, lint.DidYouMean(key, known)),
+				remedy:  "use " + strings.Join(known, ", "),
+				within:  at + lint.Pointer(key),
+			}
 		case !types[known[i]].fits(entries[key]):
-			return &settingFault{problem: fmt.Sprintf("has a value for %s that is not %s", key, types[known[i]]), remedy: "correct the YAML", within: at + lint.Pointer(key), fatal: true}
+			return &settingFault{
+				problem: fmt.Sprintf("has a value for %s that is not %s", key, types[known[i]]),
+				remedy:  "correct the YAML",
+				within:  at + lint.Pointer(key),
+				fatal:   true,
+			}
 		}
 	}
 	return nil
 }
 
 func statusOptionFault(entries map[string]any) *settingFault {
-	if option := entries["ignoreResourceStatusField"]; option != nil && !slices.Contains([]string{"all", "crd", "none", "off", "false", ""}, fmt.Sprint(option)) {
-		return &settingFault{problem: "has an unknown value for ignoreResourceStatusField", remedy: "use all, crd or none", within: "/ignoreResourceStatusField"}
+	option := entries["ignoreResourceStatusField"]
+	if option != nil && !slices.Contains([]string{"all", "crd", "none", "off", "false", ""}, fmt.Sprint(option)) {
+		return &settingFault{
+			problem: "has an unknown value for ignoreResourceStatusField",
+			remedy:  "use all, crd or none",
+			within:  "/ignoreResourceStatusField",
+		}
 	}
 	return nil
 }

@@ -1,63 +1,36 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/synclint/synclint/internal/phrase"
 )
 
-var unescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
-// splitPointer returns the pointer of a field's parent, and the field's own key.
-func splitPointer(pointer string) (parent, key string) {
-	cut := max(0, strings.LastIndexByte(pointer, '/'))
-	return pointer[:cut], unescaper.Replace(strings.TrimPrefix(pointer[cut:], "/"))
-}
-
-func isIndex(key string) bool { return key != "" && strings.Trim(key, "0123456789") == "" }
-
-// within reports whether pointer is ancestor or lies below it.
-func within(pointer, ancestor string) bool { return strings.HasPrefix(pointer+"/", ancestor+"/") }
-
-// dotted writes a JSON pointer as people do: spec.ports[0].name.
-func dotted(pointer string) string {
-	var path strings.Builder
-	for _, key := range strings.Split(pointer, "/")[1:] {
-		if isIndex(key) {
-			path.WriteString("[" + key + "]")
-		} else {
-			path.WriteString("." + unescaper.Replace(key))
-		}
-	}
-	return strings.TrimPrefix(path.String(), ".")
-}
-
 // few lists up to four distinct words, and counts the rest.
-func few(words []string) string {
-	var distinct []string
-	for _, word := range words {
-		if !slices.Contains(distinct, word) {
-			distinct = append(distinct, word)
-		}
-	}
-	switch last := len(distinct) - 1; {
-	case last <= 0:
-		return strings.Join(distinct, "")
-	case last < 4:
-		return strings.Join(distinct[:last], ", ") + " and " + distinct[last]
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(distinct[:3], ", "), len(distinct)-3)
-}
+func few(words []string) string { return phrase.Few(phrase.Distinct(words), 4) }
 
-// keysOf returns the last key of each pointer that is no list index.
-func keysOf(pointers []string) []string {
-	keys := make([]string, len(pointers))
-	for i, pointer := range pointers {
-		for pointer != "" && (keys[i] == "" || isIndex(keys[i])) {
-			pointer, keys[i] = splitPointer(pointer)
-		}
+// someOf returns "a", "a and b" or "a, b and 3 more", in order, of names that may repeat.
+func someOf(names []string) string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) <= 2 {
+		return phrase.And(names)
 	}
-	return keys
+	return phrase.First(names, 2)
 }
 
 func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// annotationsYAML returns the lines of a remedy that set annotations.
+func annotationsYAML(lines ...string) string {
+	return "\nmetadata:\n  annotations:\n    " + strings.Join(lines, "\n    ")
+}
+
+// nestedYAML returns the lines of a remedy that set a dotted path.
+func nestedYAML(path, value string) string {
+	var text strings.Builder
+	for depth, key := range strings.Split(path, ".") {
+		text.WriteString("\n" + strings.Repeat("  ", depth) + key + ":")
+	}
+	return text.String() + " " + value
+}

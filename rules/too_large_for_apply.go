@@ -17,55 +17,65 @@ var tooLargeForApply = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
 	Doc:      page("too-large-for-apply"),
-	Run: func(pass *lint.Pass) error {
-		check := func(object *lint.Object, presumed bool) {
-			if size, exceeds := object.AnnotationsExceed(maxAnnotationBytes); exceeds && object.IsApplied() && object.ApplyMode() == lint.ClientSideApply {
-				report := tooLarge(object, size)
-				if presumed {
-					doubt(&report, "judged from the name and version of a chart that is not at hand")
-				}
-				pass.Report(report)
-			}
-		}
-		for _, application := range pass.Applications() {
-			for _, object := range application.Objects {
-				check(object, false)
-			}
-		}
-		for _, object := range pass.Presumed() {
-			check(object, true)
-		}
-		return nil
-	},
+	Run:      checkSizes,
 }
 
-func tooLarge(object *lint.Object, size int) lint.Report {
-	const annotation, option = "argocd.argoproj.io/sync-options", "ServerSideApply=true"
-	report := lint.Report{
-		Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "size", Unsafe: true,
-		Message: fmt.Sprintf("{apps} will fail to sync: client-side apply needs %d bytes of annotations for %s, and the limit is %d", size, object, maxAnnotationBytes),
-	}
-	field, application := lint.Pointer("metadata", "annotations", annotation), object.Application
-	if object.IsEditable() {
-		options := slices.DeleteFunc(strings.Split(object.Text(field), ","), func(o string) bool { return o == "" || strings.Contains(o, "ServerSideApply=") })
-		value := strings.Join(append(options, option), ",")
-		report.Remedy = "apply this object server-side:\nmetadata:\n  annotations:\n    " + annotation + ": " + value
-		report.Edits = []lint.Edit{{Object: object, Field: field, Action: lint.Set, Value: value}}
-		// These kinds have no list that the server puts defaults into.
-		if isPlain := isCRD(object) || object.Group == "" && (object.Kind == "ConfigMap" || object.Kind == "Secret"); !isPlain && !application.ServerSideDiff() {
-			text, edit := serverSideDiff(application)
-			report.Remedy += "\n# and in the Application " + application.Name + ", so that defaults do not drift:\n" + text
-			report.Edits = append(report.Edits, edit)
+func checkSizes(pass *lint.Pass) error {
+	for _, application := range pass.Applications() {
+		for _, object := range application.Objects {
+			checkSize(pass, object)
 		}
-		return report
 	}
-	report.Remedy = "turn on server-side apply for " + application.Name + ":"
-	report.Edits = []lint.Edit{{Object: application.Manifest, Field: syncOptions, Action: lint.Append, Value: option}}
-	if !application.ServerSideDiff() {
-		text, edit := serverSideDiff(application)
-		report.Remedy = "turn on server-side apply for " + application.Name + ", with server-side diff so that defaults do not drift:\n" + text
-		report.Edits = append(report.Edits, edit)
+	for _, object := range pass.Presumed() {
+		checkSize(pass, object, "judged from the name and version of a chart that is not at hand")
 	}
-	report.Remedy += "\nspec:\n  syncPolicy:\n    syncOptions:\n      - " + option
-	return report
+	return nil
+}
+
+func checkSize(pass *lint.Pass, object *lint.Object, doubts ...string) {
+	size, exceeds := object.AnnotationsExceed(maxAnnotationBytes)
+	if !exceeds || !object.IsApplied() || object.ApplyMode() != lint.ClientSideApply {
+		return
+	}
+	report := lint.Report{
+		Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "size", Doubts: doubts, Unsafe: true,
+		Message: fmt.Sprintf("{apps} will fail to sync: client-side apply needs %d bytes of annotations for %s, "+
+			"and the limit is %d", size, object, maxAnnotationBytes),
+	}
+	if object.IsEditable() {
+		report.Remedy, report.Edits = serverSideForObject(object)
+	} else {
+		report.Remedy, report.Edits = serverSideForApplication(object.Application)
+	}
+	pass.Report(report)
+}
+
+const serverSideOption = "ServerSideApply=true"
+
+func serverSideForObject(object *lint.Object) (remedy string, edits []lint.Edit) {
+	options := slices.DeleteFunc(object.Options(syncOptionsKey), func(option string) bool {
+		return strings.Contains(option, "ServerSideApply=")
+	})
+	value := strings.Join(append(options, serverSideOption), ",")
+	remedy = "apply this object server-side:" + annotationsYAML(syncOptionsKey+": "+value)
+	edits = []lint.Edit{setAnnotation(object, syncOptionsKey, value)}
+	// These kinds have no list that the server puts defaults into.
+	isPlain := isCRD(object) || object.Group == "" && (object.Kind == "ConfigMap" || object.Kind == "Secret")
+	if application := object.Application; !isPlain && !application.ServerSideDiff() {
+		annotation, edit := serverSideDiff(application)
+		remedy += "\n# and in the Application " + application.Name + ", so that defaults do not drift:" + annotation
+		edits = append(edits, edit)
+	}
+	return remedy, edits
+}
+
+func serverSideForApplication(application *lint.Application) (remedy string, edits []lint.Edit) {
+	remedy = "turn on server-side apply for " + application.Name
+	edits = []lint.Edit{addSyncOption(application, serverSideOption)}
+	if application.ServerSideDiff() {
+		return remedy + ":" + syncOptionYAML(serverSideOption), edits
+	}
+	annotation, edit := serverSideDiff(application)
+	remedy += ", with server-side diff so that defaults do not drift:" + annotation
+	return remedy + syncOptionYAML(serverSideOption), append(edits, edit)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -15,35 +14,38 @@ var unstableRender = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.OutOfSync,
 	Doc:      page("unstable-render"),
-	Run: func(pass *lint.Pass) error {
-		// Nobody mends a vendor's objects one by one.
-		type vendorChart struct {
-			application *lint.Application
-			at          lint.Location
-			source      string
+	Run:      checkUnstableValues,
+}
+
+func checkUnstableValues(pass *lint.Pass) error {
+	// Nobody mends a vendor's objects one by one.
+	type vendorChart struct {
+		application *lint.Application
+		at          lint.Location
+		source      string
+	}
+	byChart := map[vendorChart][]lint.Drift{}
+	for _, d := range visibleDrift(pass, lint.UnstableValue) {
+		if d.Object.IsEditable() {
+			pass.Report(unstable(d))
+			continue
 		}
-		byChart := map[vendorChart][]lint.Drift{}
-		for _, d := range visibleDrift(pass, lint.UnstableValue) {
-			if d.Object.IsEditable() {
+		key := vendorChart{d.Object.Application, d.Object.Location(d.Field), d.Source}
+		byChart[key] = append(byChart[key], d)
+	}
+	for _, all := range byChart {
+		isRendered := all[0].Source == ""
+		if isRendered && len(all) <= maxUnstableApart {
+			for _, d := range all {
 				pass.Report(unstable(d))
-				continue
 			}
-			key := vendorChart{d.Object.Application, d.Object.Location(d.Field), d.Source}
-			byChart[key] = append(byChart[key], d)
+			continue
 		}
-		for _, all := range byChart {
-			if isRendered := all[0].Source == ""; isRendered && len(all) <= maxUnstableApart {
-				for _, d := range all {
-					pass.Report(unstable(d))
-				}
-				continue
-			}
-			// The others tend to follow from a Secret, as its checksums do.
-			first := max(0, slices.IndexFunc(all, func(d lint.Drift) bool { return d.Object.Kind == "Secret" }))
-			pass.Report(unstable(all[first], slices.Concat(all[:first], all[first+1:])...))
-		}
-		return nil
-	},
+		// The others tend to follow from a Secret, as its checksums do.
+		first := max(0, slices.IndexFunc(all, func(d lint.Drift) bool { return d.Object.Kind == "Secret" }))
+		pass.Report(unstable(all[first], slices.Concat(all[:first], all[first+1:])...))
+	}
+	return nil
 }
 
 // maxUnstableApart is how many objects of a vendor's chart that is at hand are reported one by one.
@@ -60,18 +62,8 @@ func unstable(d lint.Drift, others ...lint.Drift) lint.Report {
 		what += "; likewise in " + few(names)
 	}
 	report := driftReport(d, what)
-	report.Label, report.Cause = "differs at each render", cmp.Or(d.Source, "unstable")
-	adviseIgnoring(&report, d, cmp.Or(d.Remedy, "give the chart a fixed value or an existing Secret"))
-	entries, respect, needsRespect := strings.Cut(report.Remedy, "\nsyncPolicy:")
-	for _, other := range others {
-		var advice lint.Report
-		adviseIgnoring(&advice, other, "")
-		_, entry, _ := strings.Cut(advice.Remedy, "\nignoreDifferences:")
-		entry, _, _ = strings.Cut(entry, "\nsyncPolicy:")
-		entries, report.Edits, report.RemedyForMany = entries+entry, append(report.Edits, advice.Edits[0]), ""
-	}
-	if report.Remedy = entries; needsRespect {
-		report.Remedy += "\nsyncPolicy:" + respect
-	}
+	report.Label = "differs at each render"
+	report.Cause = cmp.Or(d.Source, "unstable")
+	adviseIgnoring(&report, cmp.Or(d.Remedy, "give the chart a fixed value or an existing Secret"), d, others...)
 	return report
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,18 +14,22 @@ var waveDeadlock = &lint.Rule{
 	Severity: lint.Error,
 	Effect:   lint.SyncHangs,
 	Doc:      page("wave-deadlock"),
-	Run: func(pass *lint.Pass) error {
-		for _, application := range pass.Applications() {
-			// Moving an object up for its earliest user serves the later ones too.
-			moved := map[*lint.Object]bool{}
-			for _, group := range groupInOrder(application.Deadlocks(), func(d lint.Deadlock) *lint.Object { return d.Object }) {
-				if group = slices.DeleteFunc(group, func(d lint.Deadlock) bool { return moved[d.Later] }); len(group) > 0 {
-					pass.Report(deadlockReport(application, group, moved))
-				}
+	Run:      checkDeadlocks,
+}
+
+func checkDeadlocks(pass *lint.Pass) error {
+	waiter := func(d lint.Deadlock) *lint.Object { return d.Object }
+	for _, application := range pass.Applications() {
+		// Moving an object up for its earliest user serves the later ones too.
+		moved := map[*lint.Object]bool{}
+		for _, group := range groupInOrder(application.Deadlocks(), waiter) {
+			group = slices.DeleteFunc(group, func(d lint.Deadlock) bool { return moved[d.Later] })
+			if len(group) > 0 {
+				pass.Report(deadlockReport(application, group, moved))
 			}
 		}
-		return nil
-	},
+	}
+	return nil
 }
 
 const hookKey = "argocd.argoproj.io/hook"
@@ -34,42 +37,30 @@ const hookKey = "argocd.argoproj.io/hook"
 // deadlockReport reports all that one object waits for, and notes in moved what its remedy moves up.
 func deadlockReport(application *lint.Application, group []lint.Deadlock, moved map[*lint.Object]bool) lint.Report {
 	d := group[max(0, slices.IndexFunc(group, func(d lint.Deadlock) bool { return d.Doubt == "" }))]
-	report := lint.Report{Object: d.Object, Fields: []string{d.Field}, Applications: []*lint.Application{application}, Cause: "deadlock", Unsafe: true}
+	report := describeDeadlock(d)
+	report.Applications = []*lint.Application{application}
 	var later []*lint.Object
 	for _, each := range group {
-		if each.Later != nil && !slices.Contains(later, each.Later) {
-			later, report.Related = append(later, each.Later), append(report.Related, waveOf(each.Later, each.Later.String()+" comes in "+stepName(each.Later)))
+		if object := each.Later; object != nil && !slices.Contains(later, object) {
+			later = append(later, object)
+			report.Related = append(report.Related, waveOf(object, object.String()+" comes in "+stepName(object)))
 		}
 	}
-	const hangs = "{apps} will hang on a first sync: "
-	switch {
-	case d.Later == nil:
-		report.Message = fmt.Sprintf(hangs+"Argo CD runs the upgrade hook %s before it applies %s, which the hook needs", d.Waiter, d.Needs)
-	case d.Object.Kind == "PersistentVolumeClaim":
-		report.Message = fmt.Sprintf(hangs+"%s waits for %s, which binds only when %s of %s uses it", stepName(d.Object), d.Waiter, d.Needs, stepName(d.Later))
-		report.At, report.Label = waveOf(d.Object, ""), "its StorageClass is WaitForFirstConsumer"
-	default:
-		comes := "which comes"
-		if d.Later.String() != d.Needs {
-			comes = "which " + d.Later.String() + " makes"
-		}
-		report.Message = fmt.Sprintf(hangs+"%s waits for %s, and that needs %s, %s only in %s", stepName(d.Object), d.Waiter, d.Needs, comes, laterStepName(d))
-		report.Label = "not there yet"
-	}
+	isClaim := d.Object.Kind == "PersistentVolumeClaim"
+	followsPreSync := func(object *lint.Object) bool { return firstPhase(object) != "PreSync" }
 	switch {
 	case d.Switch != "":
 		report.Remedy = "leave the hook out; add to the chart's values:" + nestedYAML(d.Switch, "false")
-	case d.Object.Kind == "PersistentVolumeClaim" && firstPhase(d.Later) == "PostSync":
+	case isClaim && firstPhase(d.Later) == "PostSync":
 		moveInto(&report, []*lint.Object{d.Later}, d.Object)
-	case d.Object.Kind == "PersistentVolumeClaim":
+	case isClaim:
 		moveInto(&report, []*lint.Object{d.Object}, d.Later)
-	case firstPhase(d.Object) == "PreSync" && slices.ContainsFunc(later, func(o *lint.Object) bool { return firstPhase(o) != "PreSync" }):
+	case firstPhase(d.Object) == "PreSync" && slices.ContainsFunc(later, followsPreSync):
 		moveInto(&report, []*lint.Object{d.Object}, slices.MaxFunc(later, compareSteps))
 		// Only their author knows what the order of the hooks must become.
-		if slices.ContainsFunc(application.Objects, func(o *lint.Object) bool {
-			return o.IsApplied() && firstPhase(o) == "PreSync" && o.Kind == d.Object.Kind && o.Wave != d.Object.Wave
-		}) {
-			report.Edits, report.Remedy = nil, report.Remedy+"\n# and keep the order of the other PreSync hooks, by moving them too"
+		if isOrderedAmongHooks(d.Object, application) {
+			report.Edits = nil
+			report.Remedy += "\n# and keep the order of the other PreSync hooks, by moving them too"
 		}
 	default:
 		moveInto(&report, later, d.Object)
@@ -77,8 +68,40 @@ func deadlockReport(application *lint.Application, group []lint.Deadlock, moved 
 			moved[object] = true
 		}
 	}
-	qualify(&report, d.Doubt)
 	return report
+}
+
+func describeDeadlock(d lint.Deadlock) lint.Report {
+	report := lint.Report{
+		Object: d.Object, Fields: []string{d.Field}, Cause: "deadlock", Doubts: []string{d.Doubt}, Unsafe: true,
+	}
+	var why string
+	switch {
+	case d.Later == nil:
+		why = fmt.Sprintf("Argo CD runs the upgrade hook %s before it applies %s, which the hook needs", d.Waiter, d.Needs)
+	case d.Object.Kind == "PersistentVolumeClaim":
+		why = fmt.Sprintf("%s waits for %s, which binds only when %s of %s uses it",
+			stepName(d.Object), d.Waiter, d.Needs, stepName(d.Later))
+		report.At = waveOf(d.Object, "")
+		report.Label = "its StorageClass is WaitForFirstConsumer"
+	default:
+		comes := "which comes"
+		if d.Later.String() != d.Needs {
+			comes = "which " + d.Later.String() + " makes"
+		}
+		why = fmt.Sprintf("%s waits for %s, and that needs %s, %s only in %s",
+			stepName(d.Object), d.Waiter, d.Needs, comes, laterStepName(d))
+		report.Label = "not there yet"
+	}
+	report.Message = "{apps} will hang on a first sync: " + why
+	return report
+}
+
+// isOrderedAmongHooks reports whether a PreSync hook has others of its kind in other waves.
+func isOrderedAmongHooks(hook *lint.Object, application *lint.Application) bool {
+	return slices.ContainsFunc(application.Objects, func(o *lint.Object) bool {
+		return o.IsApplied() && firstPhase(o) == "PreSync" && o.Kind == hook.Kind && o.Wave != hook.Wave
+	})
 }
 
 func laterStepName(d lint.Deadlock) string {
@@ -86,15 +109,6 @@ func laterStepName(d lint.Deadlock) string {
 		return "the Sync phase"
 	}
 	return stepName(d.Later)
-}
-
-// compareSteps orders two objects of one Application by when they are applied.
-func compareSteps(a, b *lint.Object) int {
-	phases := []string{"PreSync", "Sync", "PostSync"}
-	if order := slices.Index(phases, firstPhase(a)) - slices.Index(phases, firstPhase(b)); order != 0 {
-		return order
-	}
-	return cmp.Compare(a.Wave, b.Wave)
 }
 
 // moveInto gives a report the remedy of moving objects into the phase and wave of another.
@@ -115,22 +129,15 @@ func moveInto(report *lint.Report, objects []*lint.Object, target *lint.Object) 
 		for _, object := range alike {
 			own = append(own, object.String())
 			if changesPhase {
-				report.Edits = append(report.Edits, lint.Edit{Object: object, Field: annotationField(hookKey), Action: lint.Set, Value: firstPhase(target)})
+				report.Edits = append(report.Edits, setAnnotation(object, hookKey, firstPhase(target)))
 			}
 			if changesWave {
 				report.Edits = append(report.Edits, setWave(object, target.Wave))
 			}
 		}
-		names, remedies = append(names, strings.Join(own, ", ")), append(remedies, annotationsYAML(lines...))
+		names = append(names, strings.Join(own, ", "))
+		remedies = append(remedies, annotationsYAML(lines...))
 	}
-	report.Remedy = fmt.Sprintf("apply it together with %s; set on %s:%s", target, strings.Join(names, ", and the second part on "), strings.Join(remedies, "\n---"))
-}
-
-// nestedYAML returns the lines of a remedy that set a dotted path.
-func nestedYAML(path, value string) string {
-	var text strings.Builder
-	for depth, key := range strings.Split(path, ".") {
-		text.WriteString("\n" + strings.Repeat("  ", depth) + key + ":")
-	}
-	return text.String() + " " + value
+	report.Remedy = fmt.Sprintf("apply it together with %s; set on %s:%s",
+		target, strings.Join(names, ", and the second part on "), strings.Join(remedies, "\n---"))
 }

@@ -1,10 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -13,26 +13,19 @@ const waveKey = "argocd.argoproj.io/sync-wave"
 
 var waveField = annotationField(waveKey)
 
-func annotationField(key string) string { return lint.Pointer("metadata", "annotations", key) }
-
 // waveOf returns the line of an object's wave, or else that of its name.
 func waveOf(object *lint.Object, message string) lint.Place {
-	if _, has := object.Get(waveField); has {
+	if has(object, waveField) {
 		return lint.Place{Object: object, Field: waveField, Message: message}
 	}
-	return lint.Place{Object: object, Field: "/metadata/name", Message: message}
+	return nameOf(object, message)
 }
 
 func setWave(object *lint.Object, wave int) lint.Edit {
-	return lint.Edit{Object: object, Field: waveField, Action: lint.Set, Value: strconv.Itoa(wave)}
+	return setAnnotation(object, waveKey, strconv.Itoa(wave))
 }
 
 func waveLine(wave int) string { return fmt.Sprintf("%s: \"%d\"", waveKey, wave) }
-
-// annotationsYAML returns the lines of a remedy that set annotations.
-func annotationsYAML(lines ...string) string {
-	return "\nmetadata:\n  annotations:\n    " + strings.Join(lines, "\n    ")
-}
 
 // firstPhase returns the phase in which an applied object is first applied.
 func firstPhase(object *lint.Object) string { return object.Phases()[0] }
@@ -49,21 +42,21 @@ func stepName(object *lint.Object) string {
 	}
 }
 
-// qualify makes a warning of a report that depends on something unseen, and names that.
+// compareSteps orders two objects of one Application by when they are applied.
+func compareSteps(a, b *lint.Object) int {
+	phases := []string{"PreSync", "Sync", "PostSync"}
+	if order := slices.Index(phases, firstPhase(a)) - slices.Index(phases, firstPhase(b)); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.Wave, b.Wave)
+}
+
+// qualify states a doubt in the middle of a message, where Report.Doubts cannot.
 func qualify(report *lint.Report, doubt string) {
 	if doubt != "" {
 		report.Severity = lint.Warning
 		report.Message += " (" + doubt + ")"
 	}
-}
-
-// someOf returns "a", "a and b" or "a, b and 3 more", of names that may repeat.
-func someOf(names []string) string {
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if len(names) <= 2 {
-		return strings.Join(names, " and ")
-	}
-	return fmt.Sprintf("%s, %s and %d more", names[0], names[1], len(names)-2)
 }
 
 // groupInOrder gathers items by key, in the order in which the keys first appear.
@@ -73,7 +66,9 @@ func groupInOrder[T any, K comparable](items []T, key func(T) K) [][]T {
 	for _, item := range items {
 		i, known := index[key(item)]
 		if !known {
-			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[key(item)] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], item)
 	}
@@ -90,3 +85,6 @@ func sourceName(d lint.Dependency) string {
 	}
 	return d.Source.Object.String()
 }
+
+func consumerOf(d lint.Dependency) *lint.Application { return d.Consumer }
+func providerOf(d lint.Dependency) *lint.Application { return d.Provider }

@@ -1,6 +1,7 @@
 package docs
 
 import (
+	_ "embed"
 	"flag"
 	"fmt"
 	"os"
@@ -22,38 +23,10 @@ const (
 	mark       = "<!-- Generated from the rules' source: " + regenerate + " -->\n"
 )
 
-const indexIntroduction = `# Rules
-
-´synclint rules´ lists them, and ´synclint explain RULE´ prints a rule's page. To add one, see
-[Writing rules](../writing-rules.md).
-
-The table gives each rule's usual severity and effect. A finding has its own: an error becomes a warning where it
-depends on something that the repository does not show.
-
-| Rule | Severity | Effect | Reports |
-|---|---|---|---|
-`
-
-const indexLegend = `
-## Severities
-
-| Severity | Meaning |
-|---|---|
-| ´error´ | It follows from the repository that Argo CD will misbehave. |
-| ´warning´ | It will, given something unseen that the message names; or a setting cannot do what its author meant. |
-| ´note´ | Harmless but needless. |
-
-## Effects
-
-| Effect | What Argo CD shows |
-|---|---|
-| ´out-of-sync´ | OutOfSync after a successful sync. With self-heal, a sync loop. |
-| ´conflict´ | A shared or repeated resource |
-| ´sync-fails´ | A failed sync |
-| ´sync-hangs´ | A sync that never ends |
-| ´app-error´ | The status Unknown: the Application does not render or compare, or its spec is refused |
-| ´none´ | Nothing: the Application stays Synced |
-`
+// rulesIndex has {rows} where the rules are listed.
+//
+//go:embed rules_index.md
+var rulesIndex string
 
 // generated returns the text of each generated file, by its path under docs.
 func generated(t *testing.T) map[string]string {
@@ -64,13 +37,14 @@ func generated(t *testing.T) map[string]string {
 	}
 	all := slices.Concat(rules.All(), inRego)
 	slices.SortFunc(all, func(a, b *lint.Rule) int { return strings.Compare(a.ID, b.ID) })
-	files, index := map[string]string{"synclint.schema.json": string(lint.ConfigSchema())}, indexIntroduction
+	files := map[string]string{"synclint.schema.json": string(lint.ConfigSchema())}
+	var rows []string
 	for _, rule := range all {
 		files["rules/"+rule.ID+".md"] = mark + strings.TrimSpace(rule.Page()) + "\n"
-		index += fmt.Sprintf("| [´%s´](%[1]s.md) | %s | %s | %s |\n", rule.ID, rule.Severity, rule.Effect, strings.ReplaceAll(rule.Summary, "|", `\|`))
+		summary := strings.ReplaceAll(rule.Summary, "|", `\|`)
+		rows = append(rows, fmt.Sprintf("| [`%s`](%[1]s.md) | %s | %s | %s |", rule.ID, rule.Severity, rule.Effect, summary))
 	}
-	// A raw string cannot hold a backtick, so ´ stands for one.
-	files["rules/README.md"] = mark + strings.ReplaceAll(index+indexLegend, "´", "`")
+	files["rules/README.md"] = mark + strings.Replace(rulesIndex, "{rows}", strings.Join(rows, "\n"), 1)
 	return files
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -77,7 +78,7 @@ func annotateCoverage(out *bytes.Buffer, result *lint.Result) {
 	for _, group := range groupGaps(result) {
 		lines = append(lines, group.gaps[0].lines()...)
 		if rest := len(group.gaps) - 1; rest > 0 {
-			lines = append(lines, "That closes "+plural(rest, "more gap")+" too.")
+			lines = append(lines, "That closes "+phrase.Count(rest, "more gap")+" too.")
 		}
 	}
 	title := []string{"title=synclint coverage"}

@@ -54,7 +54,8 @@ func writeJUnit(out *bytes.Buffer, result *lint.Result, _ Options) error {
 		coverage.add(coverageCase(application))
 	}
 	if len(result.Applications) == 0 {
-		coverage.add(junitCase{Class: "coverage", Name: "repository", Skipped: &junitOutcome{Message: result.CoverageSummary()}})
+		nothing := &junitOutcome{Message: result.CoverageSummary()}
+		coverage.add(junitCase{Class: "coverage", Name: "repository", Skipped: nothing})
 	}
 	report := junitReport{Name: "synclint", Suites: []junitSuite{findings, coverage}}
 	report.Tests, report.Failures = findings.Tests+coverage.Tests, findings.Failures

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -20,7 +21,9 @@ func writeMarkdown(out *bytes.Buffer, result *lint.Result, _ Options) error {
 	fmt.Fprintf(out, "## synclint\n\n**%s**\n\n%s\n", verdict(result, true), result.CoverageSummary())
 
 	findings := bySeverity(result.Findings)
-	writeBlocks(out, markdownFindingsBytes, "finding", len(findings), func(i int) string { return markdownFinding(&findings[i]) })
+	writeBlocks(out, markdownFindingsBytes, "finding", len(findings), func(i int) string {
+		return markdownFinding(&findings[i])
+	})
 
 	if groups := groupGaps(result); len(groups) > 0 {
 		out.WriteString("\n### Not checked\n")
@@ -49,7 +52,7 @@ func writeBlocks(out *bytes.Buffer, room int, noun string, n int, block func(int
 		out.WriteString(text)
 	}
 	if left > 0 {
-		fmt.Fprintf(out, "\n_Left out for size: %s. The text and JSON reports have everything._\n", plural(left, noun))
+		fmt.Fprintf(out, "\n_Left out for size: %s. The text and JSON reports have everything._\n", phrase.Count(left, noun))
 	}
 }
 
@@ -76,13 +79,15 @@ func markdownFinding(f *lint.Finding) string {
 	}
 	for i, related := range f.Related {
 		if i == markdownRelated {
-			items = append(items, "and "+plural(len(f.Related)-i, "more place"))
+			items = append(items, "and "+phrase.Count(len(f.Related)-i, "more place"))
 			break
 		}
-		items = append(items, strings.TrimSuffix("See "+markdownCode(position(related.Location))+": "+markdownText(related.Message), ": "))
+		see := "See " + markdownCode(position(related.Location)) + ": " + markdownText(related.Message)
+		items = append(items, strings.TrimSuffix(see, ": "))
 	}
 	if len(f.Applications) > 1 {
-		items = append(items, plural(len(f.Applications), "Application")+": "+markdownText(nameList(f.Applications, markdownNames)))
+		names := markdownText(nameList(f.Applications, markdownNames))
+		items = append(items, phrase.Count(len(f.Applications), "Application")+": "+names)
 	}
 	if len(items) > 0 {
 		out.WriteString("\n- " + strings.Join(items, "\n- ") + "\n")

@@ -5,26 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
 // namesShown is how many Applications a report names before it counts the rest.
 const namesShown = 5
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // nameList returns printable text such as "a, b and 7 more".
-func nameList(names []string, limit int) string {
-	if len(names) <= limit {
-		return Printable(strings.Join(names, ", "))
-	}
-	return Printable(fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit))
-}
+func nameList(names []string, limit int) string { return Printable(phrase.First(names, limit)) }
 
 // position returns printable path:line:column, without the parts that are not known.
 func position(at lint.Location) string {

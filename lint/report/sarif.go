@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -20,6 +21,8 @@ const (
 	sarifNotifications = 1000
 	sarifMessageBytes  = 4096
 )
+
+const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
 
 func writeSARIF(out *bytes.Buffer, result *lint.Result, options Options) error {
 	return writeSARIFWithin(out, result, options, sarifResults, sarifGzipBytes)
@@ -40,9 +43,10 @@ func writeSARIFWithin(out *bytes.Buffer, result *lint.Result, options Options, m
 	for {
 		run := sarifRun{ColumnKind: "unicodeCodePoints", Results: results}
 		run.Tool.Driver = sarifDriver{Name: "synclint", Version: options.Version, Rules: rules}
-		run.Invocations = []sarifInvocation{{ExecutionSuccessful: true, Notifications: notifications(result, len(groups)-len(results))}}
+		omitted := len(groups) - len(results)
+		run.Invocations = []sarifInvocation{{ExecutionSuccessful: true, Notifications: notifications(result, omitted)}}
 		out.Reset()
-		err := encodeJSON(out, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+		err := encodeJSON(out, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 		if err != nil || len(results) == 0 || out.Len() <= maxGzipBytes {
 			return err
 		}
@@ -110,7 +114,8 @@ func newSARIFResult(group []*lint.Finding) sarifResult {
 			}
 		}
 	}
-	result.Message.Text = sarifText(cmp.Or(strings.Join(paragraphs, "\n\n"), Printable(first.Rule))) + strings.Join(links, "")
+	text := cmp.Or(strings.Join(paragraphs, "\n\n"), Printable(first.Rule))
+	result.Message.Text = sarifText(text) + strings.Join(links, "")
 	return result
 }
 
@@ -155,7 +160,8 @@ func notifications(result *lint.Result, omitted int) []sarifNotification {
 		list[0].Level = "warning"
 	}
 	if omitted > 0 {
-		list = append(list, notify("warning", "Left out to stay within GitHub's limits: the least severe "+plural(omitted, "result")))
+		text := "Left out to stay within GitHub's limits: the least severe " + phrase.Count(omitted, "result")
+		list = append(list, notify("warning", text))
 	}
 	for _, group := range groupGaps(result) {
 		for _, gap := range group.gaps {
@@ -170,7 +176,7 @@ func notifications(result *lint.Result, omitted int) []sarifNotification {
 		list = append(list, notify("note", "Assumption: "+Printable(assumption)))
 	}
 	if rest := len(list) - sarifNotifications; rest > 0 {
-		list = append(list[:sarifNotifications], notify("warning", "Left out: "+plural(rest, "more notification")))
+		list = append(list[:sarifNotifications], notify("warning", "Left out: "+phrase.Count(rest, "more notification")))
 	}
 	return list
 }

@@ -13,7 +13,8 @@ const descriptionBytes = 1024
 
 // sarifRules describes the rules that ran and any other that a finding names, and returns the index of each ID.
 func sarifRules(result *lint.Result) ([]sarifRule, map[string]int) {
-	rules, indexes, shown := []sarifRule{}, map[string]int{}, map[string]int{}
+	rules := []sarifRule{}
+	indexes, shown := map[string]int{}, map[string]int{}
 	add := func(rule *lint.Rule) {
 		// The schema forbids duplicates, and two IDs may be the same once printable.
 		id := cmp.Or(Printable(rule.ID), "synclint")
@@ -35,7 +36,8 @@ func sarifRules(result *lint.Result) ([]sarifRule, map[string]int) {
 func newSARIFRule(id string, rule *lint.Rule) sarifRule {
 	summary := cmp.Or(Printable(rule.Summary), id)
 	description := sarifMessage{Text: shorten(summary, descriptionBytes)}
-	described := sarifRule{ID: id, ShortDescription: description, FullDescription: description, Help: sarifMessage{Text: summary}}
+	described := sarifRule{ID: id, ShortDescription: description, FullDescription: description}
+	described.Help = sarifMessage{Text: summary}
 	if doc := strings.TrimSpace(rule.Doc); doc != "" {
 		doc = unwrap(printableLines(doc))
 		described.Help = sarifMessage{Text: summary + "\n\n" + doc, Markdown: markdownText(summary) + "\n\n" + doc}
@@ -62,7 +64,8 @@ var (
 // unwrap puts each paragraph of Markdown on one line, because GitHub shows every newline in a rule's help as a break.
 func unwrap(lines []string) string {
 	var out strings.Builder
-	fence, inParagraph := "", false
+	fence := ""
+	inParagraph := false
 	for i, line := range lines {
 		opening := codeFence.FindStringSubmatch(line)
 		separator := "\n"

@@ -42,7 +42,9 @@ func newExcerpt(line string, at lint.Location) excerpt {
 		last = first + fit(glyphs[first:], snippetCells)
 		end = min(end, last)
 	}
-	before, marked, after := strings.Join(glyphs[first:start], ""), strings.Join(glyphs[start:end], ""), strings.Join(glyphs[end:last], "")
+	before := strings.Join(glyphs[first:start], "")
+	marked := strings.Join(glyphs[start:end], "")
+	after := strings.Join(glyphs[end:last], "")
 	if first > 0 {
 		before = "..." + before
 	}
@@ -75,7 +77,8 @@ func splitGlyphs(line string) []string {
 // fit returns how many glyphs fit in room cells. Combining marks count too, so that a pile of them is also cut.
 func fit(glyphs []string, room int) int {
 	for i, glyph := range glyphs {
-		if room -= max(cells(glyph), 1); room < 0 {
+		room -= max(cells(glyph), 1)
+		if room < 0 {
 			return i
 		}
 	}
@@ -86,7 +89,8 @@ func fit(glyphs []string, room int) int {
 func cells(text string) int {
 	total := 0
 	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
+		kind := width.LookupRune(r).Kind()
+		switch {
 		case unicode.In(r, unicode.Mn, unicode.Me):
 		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
 			total += 2

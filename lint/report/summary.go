@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -36,17 +37,17 @@ func summarize(result *lint.Result) summary {
 func verdict(result *lint.Result, notesShown bool) string {
 	s := summarize(result)
 	var shown, hidden []string
-	add := func(list *[]string, n int, phrase string) {
+	add := func(list *[]string, n int, text string) {
 		if n > 0 {
-			*list = append(*list, phrase)
+			*list = append(*list, text)
 		}
 	}
-	add(&shown, s.Errors, plural(s.Errors, "error"))
-	add(&shown, s.Warnings, plural(s.Warnings, "warning"))
+	add(&shown, s.Errors, phrase.Count(s.Errors, "error"))
+	add(&shown, s.Warnings, phrase.Count(s.Warnings, "warning"))
 	if notesShown {
-		add(&shown, s.Notes, plural(s.Notes, "note"))
+		add(&shown, s.Notes, phrase.Count(s.Notes, "note"))
 	} else {
-		add(&hidden, s.Notes, plural(s.Notes, "note")+" (see --notes)")
+		add(&hidden, s.Notes, phrase.Count(s.Notes, "note")+" (see --notes)")
 	}
 	add(&hidden, result.Hidden.Suppressed, fmt.Sprintf("%d suppressed", result.Hidden.Suppressed))
 	add(&hidden, result.Hidden.Baselined, fmt.Sprintf("%d in the baseline", result.Hidden.Baselined))

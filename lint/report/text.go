@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -78,7 +79,8 @@ func (w textWriter) finding(f *lint.Finding) {
 		w.line(w.paint(blue, number+" |"), " ", source.line)
 	}
 	if source.carets > 0 {
-		w.line(gutter, " ", w.paint(blue, "|"), " ", w.paint(colour, strings.TrimRight(source.marks()+" "+Printable(f.Label), " ")))
+		marks := strings.TrimRight(source.marks()+" "+Printable(f.Label), " ")
+		w.line(gutter, " ", w.paint(blue, "|"), " ", w.paint(colour, marks))
 	} else if f.Label != "" {
 		aside("here", Printable(f.Label))
 	}
@@ -87,10 +89,10 @@ func (w textWriter) finding(f *lint.Finding) {
 		aside("see", relatedLine(place))
 	}
 	if rest := len(f.Related) - len(related); rest > 0 {
-		aside("see", plural(rest, "more place")+" with --notes")
+		aside("see", phrase.Count(rest, "more place")+" with --notes")
 	}
 	if len(f.Applications) > 1 {
-		aside(plural(len(f.Applications), "Application"), nameList(f.Applications, w.limit(namesShown)))
+		aside(phrase.Count(len(f.Applications), "Application"), nameList(f.Applications, w.limit(namesShown)))
 	}
 	if advice, yaml := remedy(f); advice != "" || len(yaml) > 0 {
 		aside("fix", advice)
@@ -144,7 +146,7 @@ func (w textWriter) gaps(groups []*gapGroup) {
 		}
 	}
 	if left > 0 {
-		w.line("  synclint apps lists these and ", plural(left, "more gap"))
+		w.line("  synclint apps lists these and ", phrase.Count(left, "more gap"))
 	}
 }
 
