@@ -1,7 +1,11 @@
 GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+APIDIFF_VERSION := v0.0.0-20260908205506-85c1c2202aba
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
+MODULE := github.com/synclint/synclint
+API_RECORD := testdata/release/api
 
-.PHONY: build example test race lint docs bench
+.PHONY: build example test race lint api api-record docs bench
 
 build:
 	go build -o bin/synclint ./cmd/synclint
@@ -22,6 +26,19 @@ lint: $(GOLANGCI_LINT)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+# apidiff exits with 0 whatever it finds, so any line of its report fails.
+api: $(APIDIFF)
+	cd $(API_RECORD) && $(abspath $(APIDIFF)) -m -w $(abspath .tools/api.released) $(MODULE)
+	$(APIDIFF) -m -incompatible .tools/api.released $(MODULE) >.tools/api.broken
+	! grep . .tools/api.broken
+
+$(APIDIFF):
+	GOBIN=$(abspath $(@D)) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+
+# Run this at a release, whose API later ones must keep.
+api-record:
+	go run ./internal/recordapi . $(API_RECORD)
 
 # Rewrites the pages and the schema that are generated from the code.
 docs:

@@ -1,0 +1,3 @@
+module github.com/synclint/synclint
+
+go 1.26.0
