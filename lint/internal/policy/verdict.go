@@ -1,0 +1,135 @@
+// Package policy holds what the admission engines share: the request that they judge, and their verdict on it.
+//
+// The engines are the packages below this one. They see objects and nothing of the repository.
+package policy
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// Verdict is an engine's answer. The zero value means that the request is allowed.
+type Verdict struct {
+	Denials  []Denial
+	Unknowns []Unknown
+}
+
+// Add appends another verdict.
+func (v *Verdict) Add(other Verdict) {
+	v.Denials = append(v.Denials, other.Denials...)
+	for _, unknown := range other.Unknowns {
+		v.AddUnknown(unknown.Policy, unknown.Missing)
+	}
+}
+
+// AddUnknown records that a policy could not be evaluated, once for each thing that is missing.
+func (v *Verdict) AddUnknown(policy Ref, missing ...Missing) {
+	for _, one := range missing {
+		unknown := Unknown{Policy: policy, Missing: one}
+		if !slices.Contains(v.Unknowns, unknown) {
+			v.Unknowns = append(v.Unknowns, unknown)
+		}
+	}
+}
+
+// Refuses reports whether the API server turns the request down.
+func (v Verdict) Refuses() bool {
+	return slices.ContainsFunc(v.Denials, func(denial Denial) bool { return denial.Mode == Enforce })
+}
+
+// Ref names a policy.
+type Ref struct{ Kind, Name string }
+
+func (r Ref) String() string { return r.Kind + "/" + r.Name }
+
+// Mode is what follows when a request violates a policy.
+type Mode int
+
+// The modes, strictest first. Only Enforce refuses the request.
+const (
+	Enforce Mode = iota
+	Warn
+	Audit
+)
+
+// Denial is a violation of a policy.
+type Denial struct {
+	Policy Ref
+	// Rule names the part of the policy that is violated.
+	Rule string
+	// Message is what the API server says.
+	Message string
+	// Fields point into the request's object, at what is wrong or lacking. There are none if that cannot be told.
+	Fields []string
+	Mode   Mode
+	// Failed is set if the policy ended in an error, and its failure policy made a denial of that.
+	Failed bool
+	// Sources holds the objects without which there is no denial. The first states the rule.
+	Sources []Source
+}
+
+// Source is a field of an object on the cluster.
+type Source struct {
+	Key
+	Field string
+}
+
+// Key identifies an object on a cluster.
+type Key struct {
+	manifest.GroupKind
+	Namespace, Name string
+}
+
+// KeyOf returns the key of an object whose namespace is filled in.
+func KeyOf(object manifest.Object) Key {
+	return Key{GroupKind: object.GroupKind(), Namespace: object.Namespace(), Name: object.Name()}
+}
+
+// Change is what one policy did to an object.
+type Change struct {
+	Policy        Ref
+	Before, After manifest.Object
+	Sources       []Source
+}
+
+// Unknown is a policy that may deny or change a request, and could not be evaluated.
+type Unknown struct {
+	Policy  Ref
+	Missing Missing
+}
+
+// Missing is something that the repository does not show.
+type Missing struct {
+	Kind MissingKind
+	// Name says which one, for the kinds that tell of it.
+	Name string
+}
+
+// MissingKind is a kind of thing that the repository does not show.
+type MissingKind int
+
+// The kinds.
+const (
+	// MissingAuthorizer is the cluster's RBAC, and MissingUser the identity of who makes the request.
+	MissingAuthorizer MissingKind = iota + 1
+	MissingUser
+	// MissingNamespace is the labels and annotations of the namespace Name.
+	MissingNamespace
+	// MissingParameter is the parameter object Name.
+	MissingParameter
+	// MissingValue is a placeholder or a random value.
+	MissingValue
+	// MissingSecret is a value of a Secret. Policies are never shown one, so no message can quote it.
+	MissingSecret
+	// MissingAssigned is the field Name, which the cluster fills in.
+	MissingAssigned
+	// MissingConversion is the object as the API version Name.
+	MissingConversion
+	// MissingSchema is the schema of the kind Name.
+	MissingSchema
+	// MissingDefinition is the policy itself, which is malformed or holds placeholders.
+	MissingDefinition
+	// MissingEngine is the program that would run the policy, such as a webhook.
+	MissingEngine
+)
