@@ -39,7 +39,8 @@ spec:
   rules:
     - host: www.example.com # want warning[shared-host]
 `)
-	for _, block := range regexp.MustCompile("(?s)```rego\n(.*?package policies.(\\w+).*?)```").FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), -1) {
+	policyBlock := regexp.MustCompile("(?s)```rego\n(.*?package policies.(\\w+).*?)```")
+	for _, block := range policyBlock.FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), -1) {
 		repository.Put(t, "p/"+block[2]+".rego", block[1])
 	}
 	for _, mismatch := range repository.Mismatches(&lint.Result{Findings: findings(t, repository, "")}) {

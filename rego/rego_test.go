@@ -28,7 +28,8 @@ spec:
 
 // header takes six lines, so that a policy's code begins on line 7.
 func header(id, input string) string {
-	return fmt.Sprintf("# METADATA\n# title: A test.\n# custom:\n#   id: %s\n#   input: %s\npackage p.%s\n", id, input, strings.ReplaceAll(id, "-", "_"))
+	return fmt.Sprintf("# METADATA\n# title: A test.\n# custom:\n#   id: %s\n#   input: %s\npackage p.%s\n", id,
+		input, strings.ReplaceAll(id, "-", "_"))
 }
 
 func withPolicy(t testing.TB, archive, code string) *fixture.Repository {
@@ -80,9 +81,11 @@ func TestInput(t *testing.T) {
 		"name": "web", "kind": "Application", "parents": [], "children": [], "argocd_version": [3, 2], "coverage": "full",
 		"cluster": {"name": "in-cluster", "server": "https://kubernetes.default.svc"},
 		"automated": true, "self_heal": true, "server_side_diff": false,
-		"manifest": {"id": 0, "group": "argoproj.io", "kind": "Application", "namespace": "argocd", "name": "web", "hook": false, "applied": true, "wave": 0},
+		"manifest": {"id": 0, "group": "argoproj.io", "kind": "Application", "namespace": "argocd", "name": "web",
+			"hook": false, "applied": true, "wave": 0},
 		"objects": [{"id": 1, "group": "", "kind": "Service", "namespace": "web", "name": "web", "hook": false, "applied": true, "wave": 0,
-			"body": {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": {"ports": [{"port": 80}]}}}]}}`), &want); err != nil {
+			"body": {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"},
+				"spec": {"ports": [{"port": 80}]}}}]}}`), &want); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -142,7 +145,8 @@ func TestResultBecomesAReport(t *testing.T) {
 		t.Fatalf("findings: %+v", found)
 	}
 	f := found[0]
-	got := fmt.Sprintln(f.Location.Path, f.Location.Line, f.Fields, f.Message, f.Label, f.Remedy, f.Severity, f.Effect, f.Related[0].Path, f.Related[0].Line)
+	got := fmt.Sprintln(f.Location.Path, f.Location.Line, f.Fields, f.Message, f.Label, f.Remedy, f.Severity,
+		f.Effect, f.Related[0].Path, f.Related[0].Line)
 	if want := "web/service.yaml 6 [/spec/ports/0/port] web is wrong here mend it error sync-fails roots/web.yaml 5\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -150,7 +154,8 @@ func TestResultBecomesAReport(t *testing.T) {
 
 func TestEditsKeepTheirTypes(t *testing.T) {
 	var found result
-	if err := json.Unmarshal([]byte(`{"Body": {"object": 0, "unsafe": true, "edits": [{"action": "set", "field": ["a/b", 1], "value": {"n": [2, 2.5]}}]}}`), &found); err != nil {
+	if err := json.Unmarshal([]byte(`{"Body": {"object": 0, "unsafe": true,
+		"edits": [{"action": "set", "field": ["a/b", 1], "value": {"n": [2, 2.5]}}]}}`), &found); err != nil {
 		t.Fatal(err)
 	}
 	object := &lint.Object{}
@@ -171,7 +176,8 @@ app b
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: three}, data: {owner: ann}} # want warning[one-owner] "b shares ann with a"
 -- p/fleet.rego --
-`+header("one-owner", fleetInput)+`report contains {"object": y.id, "field": "/data/owner", "message": $"\{apps} shares {y.body.data.owner} with {a.name}"} if {
+`+header("one-owner", fleetInput)+`report contains {"object": y.id, "field": "/data/owner",
+	"message": $"\{apps} shares {y.body.data.owner} with {a.name}"} if {
 	some a in input.applications
 	some b in input.applications
 	a.name < b.name
@@ -216,8 +222,12 @@ func TestRefusedWhenLoaded(t *testing.T) {
 		_, err := Rules(fixture.Write(t, map[string]string{"p/a.rego": text}).Dir, []string{"p"})
 		wantError(t, err, want)
 	}
-	repository := fixture.Write(t, map[string]string{"p/a.rego": mine + quiet, "q/b.rego": strings.Replace(mine, "p.mine", "q", 1) + quiet, "empty/README": ""})
-	for dir, want := range map[string]string{"q": "q/b.rego:1: the id mine belongs to p/a.rego:1", "empty": "empty holds no .rego file", "gone": "policies: gone: "} {
+	repository := fixture.Write(t, map[string]string{
+		"p/a.rego": mine + quiet, "q/b.rego": strings.Replace(mine, "p.mine", "q", 1) + quiet, "empty/README": "",
+	})
+	for dir, want := range map[string]string{
+		"q": "q/b.rego:1: the id mine belongs to p/a.rego:1", "empty": "empty holds no .rego file", "gone": "policies: gone: ",
+	} {
 		_, err := Rules(repository.Dir, []string{"p", dir})
 		wantError(t, err, want)
 	}
@@ -240,10 +250,14 @@ func TestNoLinkLeadsOutside(t *testing.T) {
 
 func TestFailureAtRunTime(t *testing.T) {
 	for code, want := range map[string]string{
-		"report contains to_number(input.application.name)":                        "p/mine.rego:7: the policy failed for Application web: to_number",
-		"x := input.application.name\nx := 2\nreport contains x":                   "p/mine.rego:8: the policy failed for Application web: rule data.p.mine.x produced conflicting",
-		"report contains synclint.closest(input.application.manifest.body, [])":    "p/mine.rego:7: the policy failed for Application web: synclint.closest",
-		`report contains "text"`:                                                   "rule mine gave a bad result for Application web: it is a string",
+		"report contains to_number(input.application.name)": "" +
+			"p/mine.rego:7: the policy failed for Application web: to_number",
+		"x := input.application.name\nx := 2\nreport contains x": "" +
+			"p/mine.rego:8: the policy failed for Application web: rule data.p.mine.x produced conflicting",
+		"report contains synclint.closest(input.application.manifest.body, [])": "" +
+			"p/mine.rego:7: the policy failed for Application web: synclint.closest",
+		`report contains "text"`: "" +
+			"rule mine gave a bad result for Application web: it is a string",
 		`report contains {"object": 2, "message": "m"}`:                            "must be the id",
 		`report contains {"object": input.application.objects[0], "message": "m"}`: "must be the id",
 		`report contains {"object": 1}`:                                            `no "message"`,
@@ -281,7 +295,8 @@ func TestLimits(t *testing.T) {
 }
 
 func TestRuleThatIsOffIsNotEvaluated(t *testing.T) {
-	if found := findings(t, withPolicy(t, service+"-- .synclint.yaml --\nversion: 1\nrules: {mine: \"off\"}\n", endless), ""); len(found) > 0 {
+	if found := findings(t, withPolicy(t, service+"-- .synclint.yaml --\nversion: 1\nrules: {mine: \"off\"}\n",
+		endless), ""); len(found) > 0 {
 		t.Error(found)
 	}
 }
@@ -289,7 +304,8 @@ func TestRuleThatIsOffIsNotEvaluated(t *testing.T) {
 func TestWarmRunEqualsCold(t *testing.T) {
 	const set = `{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set}, spec: {
 generators: [{git: {repoURL: "` + fixture.URL + `", revision: main, directories: [{path: "envs/*"}]}}],
-template: {metadata: {name: "{{path.basename}}"}, spec: {project: default, source: {repoURL: "` + fixture.URL + `", path: "{{path}}"}, destination: {name: in-cluster}}}}}`
+template: {metadata: {name: "{{path.basename}}"}, spec: {project: default,
+   source: {repoURL: "` + fixture.URL + `", path: "{{path}}"}, destination: {name: in-cluster}}}}}`
 	repository, cache := withPolicy(t, service, showInput), t.TempDir()
 	repository.Put(t, "roots/set.yaml", set)
 	var previous []lint.Finding
@@ -325,8 +341,10 @@ template: {metadata: {name: "{{path.basename}}"}, spec: {project: default, sourc
 func TestBuiltInPoliciesTakeAnyValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	values := []string{
-		`null`, `1`, `1.5`, `true`, `""`, `","`, `"="`, `"é\n("`, `[]`, `[1, null, {}, "x"]`, `{}`, `{"a": 1}`, `"Prune=true"`, `"presync"`,
-		`"IncludeMutationWebhook=true"`, `"CreateNamespace=true"`, `"ServerSideDiff=true,Force=true"`, `["ServerSideDiff=true", "IgnoreExtraneous"]`,
+		`null`, `1`, `1.5`, `true`, `""`, `","`, `"="`, `"é\n("`, `[]`, `[1, null, {}, "x"]`, `{}`, `{"a": 1}`,
+		`"Prune=true"`, `"presync"`,
+		`"IncludeMutationWebhook=true"`, `"CreateNamespace=true"`, `"ServerSideDiff=true,Force=true"`,
+		`["ServerSideDiff=true", "IgnoreExtraneous"]`,
 	}
 	keys := []string{"hook", "hook-weight", "sync-wave", "sync-options", "compare-options", "hook-delete-policy", "syncwave", "", "a/b"}
 	or := func(usual string) string {
@@ -347,7 +365,8 @@ func TestBuiltInPoliciesTakeAnyValue(t *testing.T) {
 		metadata := func(name string) string {
 			return fmt.Sprintf(`{"name": %s, "generateName": %s, "annotations": %s, "labels": %s}`, name, or(""), marks(), marks())
 		}
-		files[fmt.Sprintf("roots/%d.yaml", i)] = fmt.Sprintf(`{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": %s, "spec": {
+		files[fmt.Sprintf("roots/%d.yaml", i)] = fmt.Sprintf(`{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application",
+			"metadata": %s, "spec": {
 "source": {"repoURL": %q, "path": "a%d"}, "destination": {"name": "in-cluster"}, "syncPolicy": %s}}`,
 			metadata(fmt.Sprintf(`"a%d"`, i)), fixture.URL, i, or(`{"syncOptions": `+or("")+`}`))
 		files[fmt.Sprintf("a%d/job.yaml", i)] = fmt.Sprintf(`{"apiVersion": "batch/v1", "kind": "Job", "metadata": %s, "spec": %s}`,

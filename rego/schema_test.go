@@ -19,7 +19,8 @@ func TestAKeyThatTheInputLacksIsRefused(t *testing.T) {
 	for _, c := range []struct{ input, body, want string }{
 		{applicationInput, "input.aplication.name", `p/a.rego:7: undefined ref: input.aplication.name; did you mean "application"?`},
 		{applicationInput, "input.application.selfHeal", `did you mean "self_heal"?`},
-		{applicationInput, "{ some service in input.application.objects; service.spec.type }", "service.spec.type; the keys there are applied, body, "},
+		{applicationInput, "{ some service in input.application.objects; service.spec.type }",
+			"service.spec.type; the keys there are applied, body, "},
 		{applicationInput, "input.kind", "the keys there are application"},
 		{fleetInput, "input.application.name", `did you mean "applications"?`},
 		{applicationInput, `[1] == ["a", "b"]`, "match error: array<number> can never equal array<string, string>"},
@@ -31,11 +32,13 @@ func TestAKeyThatTheInputLacksIsRefused(t *testing.T) {
 func TestAnotherInputCanBeSwappedIn(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"for a library": {
-			"p/a.rego":     header("mine", applicationInput) + "report contains 1 if data.other.deny with input as input.application.manifest.body",
+			"p/a.rego": header("mine", applicationInput) +
+				"report contains 1 if data.other.deny with input as input.application.manifest.body",
 			"p/other.rego": "# METADATA\n# schemas:\n#   - input: schema.service\npackage other\ndeny if input.spec.type",
 		},
 		"for its own package": {
-			"p/a.rego": header("mine", applicationInput) + "report contains 1 if deny with input as input.application.manifest.body\ndeny if input.spec.type",
+			"p/a.rego": header("mine", applicationInput) +
+				"report contains 1 if deny with input as input.application.manifest.body\ndeny if input.spec.type",
 		},
 	} {
 		if err := loadPolicies(t, files); err != nil {
@@ -45,7 +48,8 @@ func TestAnotherInputCanBeSwappedIn(t *testing.T) {
 }
 
 func TestTheSchemaHasTheKeysOfTheInput(t *testing.T) {
-	repository, err := lint.Open(t.Context(), fixture.Parse(t, "app a\n-- a/map.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n").Config(t))
+	repository, err := lint.Open(t.Context(),
+		fixture.Parse(t, "app a\n-- a/map.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n").Config(t))
 	if err != nil {
 		t.Fatal(err)
 	}

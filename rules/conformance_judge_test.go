@@ -35,7 +35,9 @@ func (o observation) judge(findings []lint.Finding) (disagreements []string) {
 	for name, application := range o.Applications {
 		for _, effect := range application.effects() {
 			seen[effect], onlyDrifts = true, onlyDrifts && effect == lint.OutOfSync
-			foreseen = foreseen || slices.ContainsFunc(claims, func(f lint.Finding) bool { return f.Effect == effect && slices.Contains(f.Applications, name) })
+			foreseen = foreseen || slices.ContainsFunc(claims, func(f lint.Finding) bool {
+				return f.Effect == effect && slices.Contains(f.Applications, name)
+			})
 		}
 		if len(application.OutOfSync) > 0 {
 			seen[lint.OutOfSync] = true
@@ -82,7 +84,9 @@ func (d observedDrift) judge(claims []lint.Finding) (disagreements []string) {
 	for _, f := range claims {
 		for _, field := range f.Fields {
 			named = append(named, field)
-			if f.Severity == lint.Error && d.Fields != nil && !slices.ContainsFunc(d.Fields, func(other string) bool { return overlap(field, other) }) {
+			if f.Severity == lint.Error && d.Fields != nil && !slices.ContainsFunc(d.Fields, func(other string) bool {
+				return overlap(field, other)
+			}) {
 				disagreements = append(disagreements, fmt.Sprintf("false alarm: %s/%s does not differ at %s", d.Kind, d.Name, field))
 			}
 		}
@@ -104,9 +108,11 @@ func overlap(a, b string) bool {
 func TestTheConformanceJudge(t *testing.T) {
 	clean := observedApplication{Sync: "Synced", Operation: "Succeeded"}
 	failed := observedApplication{Sync: "OutOfSync", Operation: "Failed"}
-	drifting := observedApplication{Sync: "OutOfSync", Operation: "Succeeded", OutOfSync: []observedDrift{{"Deployment", "web", []string{"/spec/replicas"}}}}
+	drifting := observedApplication{Sync: "OutOfSync", Operation: "Succeeded",
+		OutOfSync: []observedDrift{{"Deployment", "web", []string{"/spec/replicas"}}}}
 	claim := func(severity lint.Severity, effect lint.Effect, name string, fields ...string) []lint.Finding {
-		return []lint.Finding{{Severity: severity, Effect: effect, Applications: []string{"shop"}, Resource: lint.Resource{Kind: "Deployment", Name: name}, Fields: fields}}
+		return []lint.Finding{{Severity: severity, Effect: effect, Applications: []string{"shop"},
+			Resource: lint.Resource{Kind: "Deployment", Name: name}, Fields: fields}}
 	}
 	right := claim(lint.Error, lint.OutOfSync, "web", "/spec/replicas")
 	for name, test := range map[string]struct {
@@ -118,14 +124,16 @@ func TestTheConformanceJudge(t *testing.T) {
 		"a warning on a clean case": {clean, claim(lint.Warning, lint.OutOfSync, "web"), "false alarm"},
 		"a foreseen failure":        {failed, claim(lint.Warning, lint.SyncFails, "web"), ""},
 		"another effect":            {failed, claim(lint.Warning, lint.AppError, "web"), "missed"},
-		"an error besides":          {failed, slices.Concat(claim(lint.Error, lint.SyncFails, "web"), claim(lint.Error, lint.Conflict, "web")), "false alarm"},
-		"the right field":           {drifting, right, ""},
-		"too wide a field":          {drifting, claim(lint.Error, lint.OutOfSync, "web", "/spec"), "missed"},
-		"a surplus field":           {drifting, claim(lint.Error, lint.OutOfSync, "web", "/spec/replicas", "/spec/paused"), "false alarm"},
-		"a surplus object":          {drifting, slices.Concat(right, claim(lint.Warning, lint.OutOfSync, "api")), "false alarm"},
-		"silence":                   {drifting, nil, "missed"},
+		"an error besides": {failed,
+			slices.Concat(claim(lint.Error, lint.SyncFails, "web"), claim(lint.Error, lint.Conflict, "web")), "false alarm"},
+		"the right field":  {drifting, right, ""},
+		"too wide a field": {drifting, claim(lint.Error, lint.OutOfSync, "web", "/spec"), "missed"},
+		"a surplus field":  {drifting, claim(lint.Error, lint.OutOfSync, "web", "/spec/replicas", "/spec/paused"), "false alarm"},
+		"a surplus object": {drifting, slices.Concat(right, claim(lint.Warning, lint.OutOfSync, "api")), "false alarm"},
+		"silence":          {drifting, nil, "missed"},
 	} {
-		got, _, _ := strings.Cut(strings.Join(observation{Applications: map[string]observedApplication{"shop": test.observed}}.judge(test.findings), "\n"), ":")
+		observed := observation{Applications: map[string]observedApplication{"shop": test.observed}}
+		got, _, _ := strings.Cut(strings.Join(observed.judge(test.findings), "\n"), ":")
 		if got != test.want {
 			t.Errorf("%s: the verdict is %q, want %q", name, got, test.want)
 		}

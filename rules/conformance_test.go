@@ -125,7 +125,8 @@ func (c conformanceCase) judgeRender(t *testing.T) (disagreements []string) {
 			got.Manifests = append(got.Manifests, object.Body)
 		}
 		if got, want := got.canonical(t), c.observed.Rendered[application.Name].canonical(t); !slices.Equal(got, want) {
-			disagreements = append(disagreements, fmt.Sprintf("%s is\n%s\nwant\n%s", application.Name, strings.Join(got, "\n"), strings.Join(want, "\n")))
+			disagreements = append(disagreements,
+				fmt.Sprintf("%s is\n%s\nwant\n%s", application.Name, strings.Join(got, "\n"), strings.Join(want, "\n")))
 		}
 	}
 	if want := slices.Sorted(maps.Keys(c.observed.Rendered)); !slices.Equal(slices.Sorted(slices.Values(names)), want) {
@@ -163,7 +164,8 @@ func (c conformanceCase) judgePlaces(findings []lint.Finding, pins [][]string) (
 	}
 	for _, f := range findings {
 		if _, exists := lineOf(f); !exists {
-			disagreements = append(disagreements, fmt.Sprintf("%s points at %s:%d, which does not exist", f.Rule, f.Location.Path, f.Location.Line))
+			disagreements = append(disagreements,
+				fmt.Sprintf("%s points at %s:%d, which does not exist", f.Rule, f.Location.Path, f.Location.Line))
 		}
 	}
 	for _, pin := range pins {

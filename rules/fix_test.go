@@ -123,9 +123,12 @@ func checkFix(t *testing.T, config *lint.Config, rules []*lint.Rule, kind lint.F
 	after := run(t, config, rules)
 	for _, f := range after.Findings {
 		if f.Fix == kind {
-			t.Errorf("--fix=%s leaves %s:%d: %s: %s\n%s", kind, f.Location.Path, f.Location.Line, f.Rule, f.Message, fixes.Declined[f.Fingerprint])
+			t.Errorf("--fix=%s leaves %s:%d: %s: %s\n%s", kind, f.Location.Path, f.Location.Line, f.Rule, f.Message,
+				fixes.Declined[f.Fingerprint])
 		}
-		if f.Severity != lint.Note && !slices.ContainsFunc(before.Findings, func(old lint.Finding) bool { return old.Rule == f.Rule && old.Resource == f.Resource }) {
+		if f.Severity != lint.Note && !slices.ContainsFunc(before.Findings, func(old lint.Finding) bool {
+			return old.Rule == f.Rule && old.Resource == f.Resource
+		}) {
 			t.Errorf("--fix=%s brings %s: %s\n%s", kind, f.Rule, f.Message, fixes.Diff())
 		}
 	}

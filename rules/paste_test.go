@@ -42,7 +42,8 @@ func TestPastedRemediesClearTheirFindings(t *testing.T) {
 			}
 		})
 	}
-	for _, rule := range strings.Fields("default-value-field missing-ignore-differences server-default unstable-render too-large-for-apply ineffective-ignore project-denied") {
+	for _, rule := range strings.Fields(`default-value-field missing-ignore-differences server-default unstable-render
+		too-large-for-apply ineffective-ignore project-denied`) {
 		if !pasted[rule] && ran == len(firing) {
 			t.Errorf("no remedy of %s was pasted", rule)
 		}

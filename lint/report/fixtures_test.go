@@ -37,7 +37,8 @@ func typicalResult() *lint.Result {
 	return &lint.Result{
 		Applications: []lint.Checked{
 			checked("app-of-apps", lint.FullCoverage),
-			checked("legacy", lint.NoCoverage, lint.Gap{Kind: "plugin", Reason: "plugin tanka was not run", Remedy: "render it into a folder and map that"}),
+			checked("legacy", lint.NoCoverage,
+				lint.Gap{Kind: "plugin", Reason: "plugin tanka was not run", Remedy: "render it into a folder and map that"}),
 			checked("metrics", lint.PartialCoverage, chartGap("grafana"), chartGap("loki"), chartGap("tempo")),
 			checked("tracing", lint.NoCoverage, chartGap("grafana")),
 		},
@@ -47,9 +48,11 @@ func typicalResult() *lint.Result {
 			Resource: lint.Resource{Group: "argoproj.io", Kind: "Application", Namespace: "argocd", Name: "web"},
 			Location: at("apps/a web.yaml", 9, 7, 16), Snippet: "    - kind: Job",
 		}, {
-			Rule: "missing-ignore-differences", Severity: lint.Warning, Effect: lint.OutOfSync, Fingerprint: "1b2c3d4e5f607182", Fix: lint.UnsafeFix,
+			Rule: "missing-ignore-differences", Severity: lint.Warning, Effect: lint.OutOfSync,
+			Fingerprint: "1b2c3d4e5f607182", Fix: lint.UnsafeFix,
 			Message: "Deployment/web will be OutOfSync whenever it is scaled", Label: "an autoscaler changes this",
-			Remedy:       "remove the field, or add this to the Application's spec:\nignoreDifferences:\n  - group: apps\n    kind: Deployment\n    jsonPointers: [/spec/replicas]\n",
+			Remedy: "remove the field, or add this to the Application's spec:\n" +
+				"ignoreDifferences:\n  - group: apps\n    kind: Deployment\n    jsonPointers: [/spec/replicas]\n",
 			Applications: numbered("web", 8), Fields: []string{"/spec/replicas"},
 			Resource: lint.Resource{Group: "apps", Kind: "Deployment", Namespace: "shop", Name: "web"},
 			Location: at("apps/base/web.yaml", 106, 3, 33), Snippet: "  replicas: {{ .Values.count }}",
@@ -66,7 +69,8 @@ func typicalResult() *lint.Result {
 		Rules: []*lint.Rule{
 			{ID: "default-value-field", Summary: "A declared zero value is dropped.", Severity: lint.Error, Effect: lint.OutOfSync,
 				Doc: "## Symptom\n\nThe Application\nstays OutOfSync.\n\n## Bad\n\n```yaml\ndirectory:\n  recurse: false\n```\n"},
-			{ID: "missing-ignore-differences", Summary: "A controller changes a declared field.", Severity: lint.Error, Effect: lint.OutOfSync},
+			{ID: "missing-ignore-differences", Summary: "A controller changes a declared field.",
+				Severity: lint.Error, Effect: lint.OutOfSync},
 		},
 	}
 }
@@ -96,7 +100,8 @@ func manyFindings(n int, message func(int) string) *lint.Result {
 	result := cleanResult()
 	for i := range n + 1 {
 		result.Findings = append(result.Findings, lint.Finding{
-			Rule: "r", Severity: lint.Warning, Effect: lint.OutOfSync, Message: message(i), Fingerprint: fmt.Sprint(i), Location: at("a.yaml", i+1, 1, 2),
+			Rule: "r", Severity: lint.Warning, Effect: lint.OutOfSync, Message: message(i),
+			Fingerprint: fmt.Sprint(i), Location: at("a.yaml", i+1, 1, 2),
 		})
 	}
 	result.Findings[n].Severity, result.Findings[n].Message = lint.Error, "the one error"

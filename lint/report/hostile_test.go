@@ -22,10 +22,13 @@ var hostileTexts = []string{
 	"", " ", "plain",
 	"::error::x", "  ::add-mask::x", "a\n::stop-commands::x", "a\r::error::x", "\u00a0::error::x", "\u200b::error::x", "a%0A::error::x",
 	"##[error]x", "###[group]x", "#\u200d#[error]x", "##vso[task.complete]", "##", "a,line=1::x",
-	"\x1b[2J\x1b]8;;x\a", "\u009b31m", "a\u202eb\u2066c\u2069", "a\u2028b\u0085c", "\x00\x7f\b", "\xff\xfe\xc0", "\ufffe\uffff", "\U000e0041",
+	"\x1b[2J\x1b]8;;x\a", "\u009b31m", "a\u202eb\u2066c\u2069", "a\u2028b\u0085c", "\x00\x7f\b", "\xff\xfe\xc0",
+	"\ufffe\uffff", "\U000e0041",
 	"<script>x</script>", "<!-- x", "]]></failure><x a=\"", "&lt;&#27;", "</details>", "<https://example.com>",
-	"[x](https://example.com)", "![x](y)", `\[x\](1)`, "[x]: y", "[^1]", "{0} {{", "https://example.com", "www.example.com", "a@example.com", "@team #1 :smile: $x$",
-	"`", "```", "a\n```\n# x", "~~~", "`a` @`b``", "``` @x", `\`, "*a* _b_ ~~c~~", "# x", "> x", "- x", "+ x", "1. x", "2) x", "---", "===", "    x", "| a |\n|---|", "- [ ] x",
+	"[x](https://example.com)", "![x](y)", `\[x\](1)`, "[x]: y", "[^1]", "{0} {{", "https://example.com",
+	"www.example.com", "a@example.com", "@team #1 :smile: $x$",
+	"`", "```", "a\n```\n# x", "~~~", "`a` @`b``", "``` @x", `\`, "*a* _b_ ~~c~~",
+	"# x", "> x", "- x", "+ x", "1. x", "2) x", "---", "===", "    x", "| a |\n|---|", "- [ ] x",
 	"../a b/c:d#e?f%zz", "//example.com/x", "javascript:x",
 	strings.Repeat("長", 3000), "a" + strings.Repeat("\u0301", 500),
 }
@@ -107,7 +110,8 @@ func checkSARIF(t *testing.T, report, text string) {
 	t.Helper()
 	result := decodeRun(t, report).Results[0]
 	bare := sarifEscapes.ReplaceAllString(result.Message.Text, "")
-	if strings.Count(bare, "[") != 1 || strings.Count(bare, "]") != 1 || !strings.HasSuffix(bare, "](1)") || strings.ContainsAny(bare, "{}") {
+	if strings.Count(bare, "[") != 1 || strings.Count(bare, "]") != 1 || !strings.HasSuffix(bare, "](1)") ||
+		strings.ContainsAny(bare, "{}") {
 		t.Errorf("want only the link to the related place in %q", result.Message.Text)
 	}
 	uri, err := url.Parse(result.Locations[0].PhysicalLocation.ArtifactLocation.URI)
@@ -122,7 +126,8 @@ var gfm = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote
 func checkMarkdown(t *testing.T, report, text string) {
 	t.Helper()
 	source := []byte(report)
-	most := map[string]int{"Document": 1, "Heading": 4, "Paragraph": 5, "List": 3, "ListItem": 6, "TextBlock": 6, "Emphasis": 3, "FencedCodeBlock": 3}
+	most := map[string]int{"Document": 1, "Heading": 4, "Paragraph": 5, "List": 3, "ListItem": 6, "TextBlock": 6,
+		"Emphasis": 3, "FencedCodeBlock": 3}
 	headings := 0
 	err := ast.Walk(gfm.Parser().Parse(mdtext.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		kind := node.Kind().String()

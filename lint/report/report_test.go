@@ -91,7 +91,8 @@ func TestNothingCheckedIsNeverClean(t *testing.T) {
 		"no Application": {},
 		"none checked":   {Applications: []lint.Checked{checked("web", lint.NoCoverage, chartGap("web"))}},
 	}
-	signs := map[string]string{"text": "checked", "markdown": "Nothing could be checked", "github": "::warning ", "sarif": `"level": "warning"`, "junit": "<skipped"}
+	signs := map[string]string{"text": "checked", "markdown": "Nothing could be checked", "github": "::warning ",
+		"sarif": `"level": "warning"`, "junit": "<skipped"}
 	for name, result := range results {
 		for format, sign := range signs {
 			if got := written(t, format, result, Options{}); strings.Contains(got, "No problems") || !strings.Contains(got, sign) {
@@ -107,7 +108,9 @@ func TestVerdict(t *testing.T) {
 		"No problems found":                                             {Applications: full},
 		"No problems found in what could be checked":                    {Applications: partial},
 		"No new problems found; hidden: 3 already in the base revision": {Applications: full, Hidden: lint.Hidden{Existing: 3}},
-		"No problems found; hidden: 1 note (see --notes)":               {Applications: full, Findings: []lint.Finding{{Severity: lint.Note}}},
+		"No problems found; hidden: 1 note (see --notes)": {
+			Applications: full, Findings: []lint.Finding{{Severity: lint.Note}},
+		},
 		"2 errors": {Findings: []lint.Finding{{Severity: lint.Error}, {Severity: lint.Error}}},
 	} {
 		if got := verdict(&result, false); got != want {
@@ -120,7 +123,8 @@ func TestTextStaysShort(t *testing.T) {
 	result := &lint.Result{Assumptions: numbered("assumption", 50)}
 	for _, name := range numbered("app", 300) {
 		result.Applications = append(result.Applications,
-			checked(name, lint.NoCoverage, chartGap(name), lint.Gap{Kind: "error", Reason: strings.Repeat("long ", 500), Remedy: "repair " + name}))
+			checked(name, lint.NoCoverage, chartGap(name),
+				lint.Gap{Kind: "error", Reason: strings.Repeat("long ", 500), Remedy: "repair " + name}))
 	}
 	short := written(t, "text", result, Options{})
 	if strings.Count(short, "\n") > 20 || len(short) > 2000 || !strings.Contains(short, "synclint apps lists these and 596 more gaps") {
@@ -153,7 +157,8 @@ func TestAnnotationsPutTheMostImportantFirst(t *testing.T) {
 
 func TestAnnotationEscapes(t *testing.T) {
 	result := cleanResult()
-	result.Findings = []lint.Finding{{Rule: "r", Severity: lint.Error, Message: "100%0A: a, b", Remedy: "x\ny", Location: at("a,line=9::%.yaml", 2, 0, 0)}}
+	result.Findings = []lint.Finding{{Rule: "r", Severity: lint.Error, Message: "100%0A: a, b", Remedy: "x\ny",
+		Location: at("a,line=9::%.yaml", 2, 0, 0)}}
 	const want = "\n::error file=a%2Cline=9%3A%3A%25.yaml,line=2,endLine=2,title=r::100%250A: a, b%0AFix: x%0Ay\n"
 	if got := written(t, "github", result, Options{}); !strings.Contains(got, want) {
 		t.Errorf("got %q, want it to hold %q", got, want)
@@ -165,7 +170,8 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 	result := manyFindings(400, func(int) string { return long })
 	result.Findings[0].Remedy = "paste:\n" + strings.Repeat("a: b\n", 300_000)
 	for _, name := range numbered("app", 50) {
-		result.Applications = append(result.Applications, checked(name, lint.NoCoverage, lint.Gap{Kind: "error", Reason: long, Remedy: name + long}))
+		result.Applications = append(result.Applications,
+			checked(name, lint.NoCoverage, lint.Gap{Kind: "error", Reason: long, Remedy: name + long}))
 		result.Assumptions = append(result.Assumptions, name+long)
 	}
 	got := written(t, "markdown", result, Options{})

@@ -98,7 +98,8 @@ func TestSARIFJoinsFindingsOfOneRuleOnOneLine(t *testing.T) {
 		{Rule: "other", Severity: lint.Note, Message: "third", Location: at("a", 1, 1, 2)},
 	}
 	got := decodeRun(t, written(t, "sarif", result, Options{})).Results
-	if len(got) != 2 || got[0].Level != "error" || got[0].Message.Text != "second\n\nfirst\nSee: [b:1:1](1)" || len(got[0].RelatedLocations) != 1 {
+	if len(got) != 2 || got[0].Level != "error" || got[0].Message.Text != "second\n\nfirst\nSee: [b:1:1](1)" ||
+		len(got[0].RelatedLocations) != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
