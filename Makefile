@@ -5,7 +5,7 @@ APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 MODULE := github.com/synclint/synclint
 API_RECORD := testdata/release/api
 
-.PHONY: build example test race lint api api-record docs bench
+.PHONY: build example test race lint api api-record docs bench oracle
 
 build:
 	go build -o bin/synclint ./cmd/synclint
@@ -46,3 +46,10 @@ docs:
 
 bench:
 	go test -run '^$$' -bench . -benchtime 5x ./cmd/synclint ./rego
+
+# Compares synclint's verdicts with those of a real API server. It needs etcd and kube-apiserver on PATH.
+SEED ?= 1
+BROKEN ?= 5000
+OBJECTS ?= lint/internal/apiserver/testdata/valid.yaml
+oracle:
+	go run ./lint/internal/apiserver/oracle -seed $(SEED) -n $(BROKEN) $(OBJECTS)

@@ -1,9 +1,14 @@
 package apiserver
 
 import (
+	stdjson "encoding/json"
+	"errors"
+
+	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/install"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	apiregistration "k8s.io/kube-aggregator/pkg/apis/apiregistration/install"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	// These give the scheme each group's types, defaults, conversions and declarative validation.
@@ -29,6 +34,12 @@ import (
 
 var scheme = legacyscheme.Scheme
 
+// kube-apiserver is three servers in one. The other two have schemes of their own there, and share this one here.
+func init() {
+	apiextensions.Install(scheme)
+	apiregistration.Install(scheme)
+}
+
 func kindOf(object manifest.Object) schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(object.APIVersion(), object.Kind())
 }
@@ -37,6 +48,14 @@ func kindOf(object manifest.Object) schema.GroupVersionKind {
 type misfit struct {
 	field string
 	err   error
+}
+
+// detail says what the field can hold.
+func (m misfit) detail() string {
+	if mistyped, ok := errors.AsType[*stdjson.UnmarshalTypeError](m.err); ok {
+		return "must fit into " + mistyped.Type.Kind().String()
+	}
+	return m.err.Error()
 }
 
 // decode returns a built-in object as validation sees it: defaulted, and in the internal version.

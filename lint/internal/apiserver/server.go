@@ -11,6 +11,9 @@ import (
 type Server struct {
 	// minor is the cluster's minor version, or 0 if that is not known.
 	minor int
+	// These are by the digest of the CRD or of its version.
+	definitions memo[Verdict]
+	schemas     memo[*Schema]
 }
 
 // New returns the server of a version of Kubernetes, such as "1.33". An empty version is one that is not known.

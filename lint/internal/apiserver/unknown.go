@@ -1,0 +1,98 @@
+package apiserver
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/placeholder"
+)
+
+// withoutUnknowns drops the refusals that are of an unknown value, or that some other value in its place would cure.
+// A value of the wrong type is unknown to the rest of the object too, though it is refused itself.
+func (s *Server) withoutUnknowns(request Request, refusals []Refusal) []Refusal {
+	unknown := slices.Concat(request.Unknown, Placeholders(request.Object))
+	var mistyped []Refusal
+	for _, refusal := range refusals {
+		isKnown := !slices.ContainsFunc(unknown, func(field string) bool { return manifest.Within(refusal.Field, field) })
+		if refusal.Reason == WrongType && isKnown {
+			mistyped = append(mistyped, refusal)
+			unknown = append(unknown, refusal.Field)
+		}
+	}
+	if len(unknown) == 0 {
+		return refusals
+	}
+	guesses := guessesFor(refusals)
+	refusals = slices.DeleteFunc(slices.Clone(refusals), func(refusal Refusal) bool {
+		return slices.ContainsFunc(unknown, func(field string) bool { return concerns(request, refusal, field) })
+	})
+	for _, guess := range guesses {
+		if len(refusals) == 0 {
+			break
+		}
+		trial := request
+		trial.Object = withValue(request.Object, unknown, guess)
+		refusals = Common(refusals, s.attempt(trial, s.emulated()).Refusals)
+	}
+	return tidy(request.Object, append(mistyped, refusals...))
+}
+
+// Common returns those of the refusals that have a like one among the others.
+func Common(refusals, others []Refusal) []Refusal {
+	return slices.DeleteFunc(slices.Clone(refusals), func(r Refusal) bool { return !slices.ContainsFunc(others, r.IsLike) })
+}
+
+// Placeholders returns the pointers of the entries whose key or value another tool fills in.
+func Placeholders(object manifest.Map) []string {
+	var pointers []string
+	walk(object, "", func(pointer, key string, child any) bool {
+		text, _ := child.(string)
+		isFilledIn := placeholder.Has(key, placeholder.InValue) || placeholder.Has(text, placeholder.InValue)
+		if isFilledIn {
+			pointers = append(pointers, pointer)
+		}
+		return !isFilledIn
+	})
+	return pointers
+}
+
+// concerns reports whether a refusal may be about the unknown value at a pointer.
+func concerns(request Request, refusal Refusal, unknown string) bool {
+	if manifest.Within(refusal.Field, unknown) {
+		return true
+	}
+	if manifest.Within(unknown, refusal.Field) {
+		// These go by what is there, whatever its value. A CEL rule can give any reason.
+		return refusal.Reason != TooMany && (refusal.Reason != Forbidden || request.Schema != nil)
+	}
+	keys := manifest.Keys(unknown)
+	isKeyUnknown := len(keys) > 0 && placeholder.Has(keys[len(keys)-1], placeholder.InValue)
+	return isKeyUnknown && refusal.Reason == Required
+}
+
+// maxGuesses bounds the further validations of one object.
+const maxGuesses = 32
+
+// guessesFor returns values that could cure the refusals: one of each type, and those that the refusals name.
+func guessesFor(refusals []Refusal) []any {
+	guesses := []any{"a", "None", 0, 1, 1<<31 - 1, true, false}
+	for _, refusal := range refusals {
+		for _, allowed := range refusal.Allowed {
+			guesses = append(guesses, allowed)
+		}
+		if refusal.Value != nil && !slices.Contains(guesses, refusal.Value) {
+			guesses = append(guesses, refusal.Value)
+		}
+	}
+	return guesses[:min(len(guesses), maxGuesses)]
+}
+
+// withValue returns a copy of an object with one value at all of the pointers.
+func withValue(object manifest.Map, pointers []string, value any) manifest.Object {
+	for _, pointer := range pointers {
+		if manifest.Has(object, pointer) && pointer != "" {
+			object = manifest.Set(object, pointer, value)
+		}
+	}
+	return object
+}
