@@ -2,90 +2,25 @@ package apiserver
 
 import (
 	"context"
-	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
-	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// ErrBadSchema is why a custom resource is undecided if the server would not take its CRD.
-var ErrBadSchema = errors.New("its CRD's schema does not compile")
-
-// Schema is one version of a custom kind. It is compiled when an object first needs it.
-type Schema struct {
-	compiled func() (*compiledSchema, error)
-}
-
-// Schema returns the schema of an entry in a CRD's spec.versions. Equal entries share one.
-func (s *Server) Schema(version manifest.Map) *Schema {
-	essence := manifest.Map{
-		"schema":       manifest.Map{"openAPIV3Schema": withoutProse(manifest.Get(version, "schema", "openAPIV3Schema"))},
-		"subresources": version["subresources"],
-	}
-	text := manifest.JSON(essence)
-	return s.schemas.get(digestOf(text), func() *Schema {
-		return &Schema{sync.OnceValues(func() (*compiledSchema, error) { return compile(text) })}
-	})
-}
-
-// compile returns nil for a nil Schema.
-func (s *Schema) compile() (*compiledSchema, error) {
-	if s == nil {
-		return nil, nil
-	}
-	return s.compiled()
-}
-
-type compiledSchema struct {
-	structural *structuralschema.Structural
-	openAPI    validation.SchemaValidator
-	// rules is nil if the schema has none.
-	rules        *cel.Validator
-	subresources apiextensionsv1.CustomResourceSubresources
-}
-
-func compile(text []byte) (*compiledSchema, error) {
-	var version apiextensionsv1.CustomResourceDefinitionVersion
-	if err := json.Unmarshal(text, &version); err != nil || version.Schema.OpenAPIV3Schema == nil {
-		return nil, ErrBadSchema
-	}
-	var props apiextensions.JSONSchemaProps
-	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil)
-	if err != nil {
-		return nil, ErrBadSchema
-	}
-	compiled := &compiledSchema{}
-	if compiled.structural, err = structuralschema.NewStructural(&props); err != nil {
-		return nil, ErrBadSchema
-	}
-	if compiled.openAPI, _, err = validation.NewSchemaValidator(&props); err != nil {
-		return nil, ErrBadSchema
-	}
-	compiled.rules = cel.NewValidator(compiled.structural, true, celconfig.PerCallLimit)
-	if version.Subresources != nil {
-		compiled.subresources = *version.Subresources
-	}
-	return compiled, nil
-}
-
 // createCustom does what apiextensions-apiserver does with a new custom resource, up to the point of writing it.
-func createCustom(object manifest.Object, schema *compiledSchema) (field.ErrorList, []misfit, error) {
+func createCustom(object manifest.Object, schema *compiledSchema, minor int) (field.ErrorList, []misfit, error) {
 	metadata, errs, misfits, err := createMetadata(object, true)
 	if err != nil {
 		return nil, nil, err
@@ -103,7 +38,7 @@ func createCustom(object manifest.Object, schema *compiledSchema) (field.ErrorLi
 	}
 
 	ctx := context.Background()
-	errs = append(errs, validation.ValidateCustomResource(nil, content, schema.openAPI)...)
+	errs = append(errs, validateOpenAPI(content, schema.openAPI, minor)...)
 	errs = append(errs, validateScale(content, schema.subresources.Scale)...)
 	errs = append(errs, objectmeta.Validate(ctx, nil, content, schema.structural, false)...)
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, schema.structural, content)...)
@@ -112,6 +47,29 @@ func createCustom(object manifest.Object, schema *compiledSchema) (field.ErrorLi
 		errs = append(errs, broken...)
 	}
 	return slices.DeleteFunc(errs, isSchemasFault), misfits, nil
+}
+
+// The OpenAPI validator gives these errors no path but the one in their text.
+var (
+	junctorError = regexp.MustCompile(`^"(.*)" (must (?:not )?validate .*)`)
+	rangeError   = regexp.MustCompile(`^Checked value (must be of type .*) in (.*)`)
+)
+
+func validateOpenAPI(content manifest.Map, validator validation.SchemaValidator, minor int) field.ErrorList {
+	var errs field.ErrorList
+	for _, err := range validation.ValidateCustomResource(nil, content, validator) {
+		if match := junctorError.FindStringSubmatch(err.Detail); match != nil {
+			err.Field, err.Detail = match[1], match[2]
+		}
+		if match := rangeError.FindStringSubmatch(err.Detail); match != nil {
+			if minor < LibraryMinor { // 1.34 does not hold a number to its format, and the library does.
+				continue
+			}
+			err.Field, err.Detail = match[2], match[1]
+		}
+		errs = append(errs, err)
+	}
+	return errs
 }
 
 // widen gives a whole number the type that the validators expect.

@@ -92,6 +92,12 @@ func (r Refusal) IsLike(other Refusal) bool {
 	return r.Field == other.Field && r.Reason == other.Reason
 }
 
+// IsSelfContained reports whether a refusal would stand whatever else the object had.
+func (r Refusal) IsSelfContained() bool {
+	isOfValue := r.Reason == Unsupported || r.Reason == TooLong || r.Reason == WrongType
+	return !r.Omission && (isOfValue || r.OfKey || manifest.Within(r.Field, "/metadata"))
+}
+
 // conditions holds the origins that this package gives to its own errors.
 var conditions = map[string]ConditionKind{originNodePorts: DefaultNodePorts, originCustomName: DefinedByCRD}
 
@@ -121,7 +127,7 @@ func refusalOf(object manifest.Object, err *field.Error) Refusal {
 var listsValues = regexp.MustCompile(`^(supported|valid) values: |^must be '\w+'((,|, or| or) '\w+')*$`)
 
 // schemaPrefix matches the path with which the OpenAPI validator starts its messages.
-var schemaPrefix = regexp.MustCompile(`^\S* in body |^"[^"]*" `)
+var schemaPrefix = regexp.MustCompile(`^\S* in body `)
 
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'\w+'`)
 

@@ -22,19 +22,25 @@ func (s *Server) withoutUnknowns(request Request, refusals []Refusal) []Refusal 
 	if len(unknown) == 0 {
 		return refusals
 	}
-	guesses := guessesFor(refusals)
-	refusals = slices.DeleteFunc(slices.Clone(refusals), func(refusal Refusal) bool {
+	kept := slices.DeleteFunc(slices.Clone(refusals), func(refusal Refusal) bool {
 		return slices.ContainsFunc(unknown, func(field string) bool { return concerns(request, refusal, field) })
 	})
-	for _, guess := range guesses {
-		if len(refusals) == 0 {
+	// What no scalar fits is a whole map or list.
+	unfitted := slices.DeleteFunc(slices.Clone(refusals), func(refusal Refusal) bool { return refusal.Reason != WrongType })
+	for _, guess := range guessesFor(refusals) {
+		if len(kept) == 0 {
 			break
 		}
 		trial := request
 		trial.Object = withValue(request.Object, unknown, guess)
-		refusals = Common(refusals, s.attempt(trial, s.emulated()).Refusals)
+		remaining := s.attempt(trial, s.emulated()).Refusals
+		kept = Common(kept, remaining)
+		unfitted = Common(unfitted, remaining)
 	}
-	return tidy(request.Object, append(mistyped, refusals...))
+	if len(unfitted) > 0 {
+		kept = slices.DeleteFunc(kept, func(refusal Refusal) bool { return !refusal.IsSelfContained() })
+	}
+	return tidy(request.Object, append(mistyped, kept...))
 }
 
 // Common returns those of the refusals that have a like one among the others.
@@ -75,7 +81,7 @@ const maxGuesses = 32
 
 // guessesFor returns values that could cure the refusals: one of each type, and those that the refusals name.
 func guessesFor(refusals []Refusal) []any {
-	guesses := []any{"a", "None", 0, 1, 1<<31 - 1, true, false}
+	guesses := []any{"a", "None", "YQ==", "2000-01-01T00:00:00Z", 0, 1, 1<<31 - 1, true, false}
 	for _, refusal := range refusals {
 		for _, allowed := range refusal.Allowed {
 			guesses = append(guesses, allowed)

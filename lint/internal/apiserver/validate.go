@@ -42,7 +42,7 @@ func (s *Server) Validate(request Request) Verdict {
 	if len(verdict.Refusals) == 0 {
 		return verdict
 	}
-	refusals := s.withoutUnknowns(request, verdict.Refusals)
+	refusals := s.withoutUnknowns(request, slices.Clone(verdict.Refusals))
 	verdict.Refusals = s.withVersions(request, refusals)
 	return verdict
 }
@@ -84,7 +84,7 @@ func create(request Request, minor int) (verdict Verdict) {
 	if strategy := strategyOf(object); strategy != nil {
 		emulating(minor, func() { errs, misfits, err = createBuiltIn(object, strategy) })
 	} else if schema, undecided := request.Schema.compile(); schema != nil {
-		errs, misfits, err = createCustom(object, schema)
+		errs, misfits, err = createCustom(object, schema, minor)
 	} else {
 		verdict.Undecided = undecided
 		_, errs, misfits, err = createMetadata(object, request.Schema != nil)
