@@ -1,0 +1,159 @@
+package doubt
+
+// Kind is a sort of doubt.
+type Kind uint8
+
+// The kinds. Their wordings below say what each means.
+const (
+	_ Kind = iota
+
+	// Input that synclint made up.
+
+	MadeUp
+	WithoutPlugin
+	ValuesAtHand
+	Unlisted
+
+	// Guesses at how a root is applied.
+
+	DefaultValues
+	EachValuesFile
+	WithoutKustomization
+	RepositoryAlias
+	AppliedAsRoot
+	LinkCommitted
+
+	// Argo CD's settings.
+
+	KustomizeFive
+	BuildOptionsUnseen
+	BuildOptionsElsewhere
+	RegisteredElsewhere
+	SettingRaised
+	ServerSideDiffUnseen
+	IgnoredInScript
+	BrokenExpression
+	HealthCheckInScript
+	HealthCheckElsewhere
+	HealthCheckUnseen
+	ProgressiveInScript
+	ProgressiveUnseen
+	ControlPlane
+
+	// Projects.
+
+	CreatedElsewhere
+	GlobalProject
+	ProjectSecret
+	ExistsAlready
+
+	// What a cluster has.
+
+	SameCluster
+	KubernetesOlder
+	LenientOpenShift
+	ProductVersion
+	ProductInRange
+	CatalogueSchema
+	CatalogueCRDs
+	HasCRDOf
+	ForeignCRD
+	Condition
+
+	// Charts and sources that are not at hand.
+
+	PresumedFromValues
+	PresumedFromVersion
+	RemoteHoldsCRD
+	OwnGapBrings
+	OwnGapUses
+	OtherGapBrings
+	AnyGapBrings
+
+	// What Argo CD does to an Application.
+
+	OnceSynced
+	UntilSelfHeal
+	NotObserved
+
+	// The order of a first sync.
+
+	OtherParent
+	OtherRoot
+	InstallerBrings
+	ScriptCreates
+	VolumeMounted
+	OtherDefaultClass
+	UsualBindingMode
+	ClassOnSameCluster
+
+	kindCount
+)
+
+type wording struct{ lead, statement string }
+
+var wordings = [kindCount]wording{
+	MadeUp:        {"judged from", "{subject}"},
+	WithoutPlugin: {"judged from", "its files, read without its plugin"},
+	ValuesAtHand:  {"judged from", "the values that are at hand"},
+	Unlisted:      {"judged from", "a file that the kustomization beside it leaves out, and that may not be applied"},
+
+	DefaultValues:        {"given that", "chart {subject} is rendered with its default values"},
+	EachValuesFile:       {"given that", "chart {subject} is rendered once with each of its values files, each for an Argo CD of its own"},
+	WithoutKustomization: {"given that", "it is checked without the kustomization that lists it"},
+	RepositoryAlias:      {"given that", "{subject} is taken to be this repository"},
+	AppliedAsRoot:        {"if", "{subject} is applied as a root"},
+	LinkCommitted:        {"if", "that link is committed"},
+
+	KustomizeFive:         {"with", "Kustomize 5, which Argo CD has from 2.7"},
+	BuildOptionsUnseen:    {"unless", "argocd-cm, which is not in the repository, has that build option"},
+	BuildOptionsElsewhere: {"unless", "build options are set outside the repository"},
+	RegisteredElsewhere:   {"unless", "that is done outside the repository"},
+	SettingRaised:         {"unless", "{subject} is raised"},
+	ServerSideDiffUnseen:  {"unless", "server-side diff is on for the whole controller"},
+	IgnoredInScript:       {"unless", "{subject} ignores it"},
+	BrokenExpression:      {"unless", "the expression that does not compile hides it, once corrected"},
+	HealthCheckInScript:   {"if", "{subject} gives Applications a health check"},
+	HealthCheckElsewhere:  {"unless", "{subject} sets that health check"},
+	HealthCheckUnseen:     {"unless", "argocd-cm, which is not in the repository, has that health check"},
+	ProgressiveInScript:   {"if", "{subject} enables progressive syncs"},
+	ProgressiveUnseen:     {"unless", "argocd-cmd-params-cm, which is not in the repository, enables them"},
+	ControlPlane:          {"if", "Argo CD runs in {subject}"},
+
+	CreatedElsewhere: {"unless", "it is created elsewhere"},
+	GlobalProject:    {"unless", "the global project {subject} allows it"},
+	ProjectSecret:    {"unless", "{subject} scopes it to the project"},
+	ExistsAlready:    {"unless", "{subject} exists already"},
+
+	SameCluster:      {"if", "{subject} deploys to the same cluster"},
+	KubernetesOlder:  {"unless", "the cluster is older than {subject}"},
+	LenientOpenShift: {"unless", "the cluster is an OpenShift that still accepts it"},
+	ProductVersion:   {"with", "{subject} {detail}"},
+	ProductInRange:   {"if", "{subject} is {detail}"},
+	CatalogueSchema:  {"going by", "the schema of {subject} {detail}"},
+	CatalogueCRDs:    {"going by", "the CRDs of {subject}"},
+	HasCRDOf:         {"if", "the cluster has the CRD that {subject} renders"},
+	ForeignCRD:       {"going by", "the CRD that {subject} renders for another cluster"},
+	Condition:        {"if", "{subject}"},
+
+	PresumedFromValues:  {"judged from", "the name and values of chart {subject}, which is not at hand"},
+	PresumedFromVersion: {"going by", "the name and version of chart {subject}, which is not cached"},
+	RemoteHoldsCRD:      {"if", "what it takes from {subject}, which is not cached, holds the CRD"},
+	OwnGapBrings:        {"unless", "the part of {subject} that could not be rendered brings it earlier"},
+	OwnGapUses:          {"unless", "a pod in the part of {subject} that could not be rendered uses it earlier"},
+	OtherGapBrings:      {"unless", "{subject}, which could not be rendered in full, brings it"},
+	AnyGapBrings:        {"unless", "an Application that could not be rendered in full, such as {subject}, brings it first"},
+
+	OnceSynced:    {"once", "{subject} has been synced"},
+	UntilSelfHeal: {"until", "self-heal puts it back"},
+	NotObserved:   {"as", "read from Argo CD's source"},
+
+	OtherParent:        {"unless", "another parent creates {subject} first"},
+	OtherRoot:          {"unless", "{subject}, from another root, is synced first"},
+	InstallerBrings:    {"if", "{subject} is what brings that kind"},
+	ScriptCreates:      {"if", "only that Job's script creates it"},
+	VolumeMounted:      {"if", "a container mounts that volume"},
+	OtherDefaultClass:  {"unless", "the cluster has another default StorageClass"},
+	UsualBindingMode:   {"if", "StorageClass {subject}, which is not in the repository, has its usual volumeBindingMode"},
+	ClassOnSameCluster: {"if", "{subject} brings its StorageClass to the same cluster"},
+}
