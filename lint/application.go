@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 
+	"github.com/synclint/synclint/lint/internal/coverage"
 	"github.com/synclint/synclint/lint/internal/fleet"
 )
 
@@ -80,18 +81,13 @@ func (a *Application) SharesArgoCD(other *Application) Sharing {
 }
 
 // IsUnreached reports whether this is no real Application, but the holder of the manifests that none renders.
-func (a *Application) IsUnreached() bool { return a.app == a.repository.fleet.Unreached }
+func (a *Application) IsUnreached() bool { return a.app.IsUnreached() }
 
 // IsStandIn reports whether the Application, or what it renders, comes from made-up input such as a stand-in cluster.
-func (a *Application) IsStandIn() bool { return a.app.StandIn != "" }
+func (a *Application) IsStandIn() bool { return a.app.StandIn.Exists() }
 
 // Coverage says how much of the Application could be rendered.
-func (a *Application) Coverage() Coverage {
-	switch {
-	case len(a.app.Gaps)+len(a.app.Faults) == 0:
-		return FullCoverage
-	case len(a.Objects) > 0:
-		return PartialCoverage
-	}
-	return NoCoverage
-}
+func (a *Application) Coverage() Coverage { return Coverage(coverage.Of(a.app)) }
+
+// Gaps returns what could not be seen of the Application, failures to render included.
+func (a *Application) Gaps() []Gap { return convert(coverage.Gaps(a.app), newGap) }

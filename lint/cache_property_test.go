@@ -80,7 +80,10 @@ func replace(t *testing.T, repository *fixture.Repository, name, content string)
 		repository.Put(t, name, content)
 		succeed(t, os.Chtimes(path, time.Unix(1e9, 0), time.Unix(1e9, 0)))
 	} else {
-		_ = os.Remove(filepath.Dir(path)) // As in git, a folder goes with its last file.
+		// As in git, a folder goes with its last file.
+		for dir := filepath.Dir(path); os.Remove(dir) == nil; {
+			dir = filepath.Dir(dir)
+		}
 	}
 }
 

@@ -1,5 +1,11 @@
 package lint
 
+import (
+	"github.com/synclint/synclint/lint/internal/fix"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/sift"
+)
+
 // Severity is how sure, and how serious, a finding is.
 type Severity string
 
@@ -15,19 +21,7 @@ const (
 )
 
 // AtLeast reports whether s is as severe as other.
-func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
-
-func (s Severity) rank() int {
-	switch s {
-	case Error:
-		return 3
-	case Warning:
-		return 2
-	case Note:
-		return 1
-	}
-	return 0
-}
+func (s Severity) AtLeast(other Severity) bool { return sift.Severity(s).AtLeast(sift.Severity(other)) }
 
 // Effect is what the user would see in Argo CD.
 type Effect string
@@ -68,8 +62,6 @@ type Finding struct {
 	Related []Related `json:"related"`
 	// Fix says whether synclint can make the remedy itself.
 	Fix FixKind `json:"fix"`
-
-	occurrences []*occurrence
 }
 
 // FixKind says how far a fix can be trusted.
@@ -109,4 +101,27 @@ type Location struct {
 type Related struct {
 	Location
 	Message string `json:"message"`
+}
+
+func newFinding(f sift.Finding, kind fix.Kind) Finding {
+	return Finding{
+		Rule:         f.Rule,
+		Severity:     Severity(f.Severity),
+		Effect:       Effect(f.Effect),
+		Message:      f.Message,
+		Label:        f.Label,
+		Remedy:       f.Remedy,
+		Fingerprint:  f.Fingerprint,
+		Applications: append([]string{}, f.Applications...),
+		Resource:     newResource(f.Resource),
+		Fields:       append([]string{}, f.Fields...),
+		Location:     Location(f.Location),
+		Snippet:      f.Snippet,
+		Related:      convert(f.Related, func(r sift.Related) Related { return Related{Location(r.Location), r.Message} }),
+		Fix:          FixKind(kind),
+	}
+}
+
+func newResource(key fleet.Key) Resource {
+	return Resource{Group: key.Group, Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}
 }

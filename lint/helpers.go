@@ -1,13 +1,8 @@
 package lint
 
 import (
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-
-	"github.com/synclint/synclint/lint/internal/cachefile"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 	"github.com/synclint/synclint/lint/internal/suggest"
 )
 
@@ -17,18 +12,14 @@ func DidYouMean(word string, candidates []string) string { return suggest.Hint(w
 // InlineYAML writes a JSON value as one line of YAML, for a message or a remedy.
 func InlineYAML(value any) string { return manifest.Inline(value) }
 
-// WriteFile gives a file its content in one step, and keeps its mode. After a failure the file is as it was.
-func WriteFile(name string, data []byte) error {
-	target, mode := name, fs.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if !info.Mode().IsRegular() { // A pipe or device, such as /dev/stdout, cannot be replaced.
-			return os.WriteFile(name, data, mode)
-		}
-		mode = info.Mode().Perm()
-		target, _ = filepath.EvalSymlinks(name) // Stat has just followed them.
-	}
-	if err := cachefile.Replace(target, data, mode); err != nil {
-		return fmt.Errorf("%s: %w", name, plain(err))
-	}
-	return nil
+// Closest returns the candidate that DidYouMean would name, or "".
+func Closest(word string, candidates []string) string { return suggest.Closest(word, candidates) }
+
+// IsBuiltIn reports whether Kubernetes itself serves an API group.
+func IsBuiltIn(group string) bool { return builtin.IsGroup(group) }
+
+// BuiltInGroup returns the API group in which Kubernetes serves a kind of that name, and whether it does.
+func BuiltInGroup(kind string) (string, bool) {
+	apiVersion := builtin.StableVersion(kind)
+	return manifest.GroupOf(apiVersion), apiVersion != ""
 }

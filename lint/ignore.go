@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/diff"
+	"github.com/synclint/synclint/lint/internal/jq"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
@@ -44,22 +45,14 @@ func CheckJQ(expression string) error { return diff.CheckExpression(expression) 
 // Select returns the fields of the object's manifest that an entry of jqPathExpressions picks. It runs under Argo CD's
 // time limit. The error's text may quote the object.
 func (o *Object) Select(expression string) ([]string, error) {
-	body := o.Body
-	if o.object.Body.GroupKind() == manifest.Secret {
-		body = diff.WithoutStringData(body)
-	}
-	return diff.Select(expression, body, o.Application.app.Installation.Settings.JQTimeout())
+	return diff.Select(expression, o.Body, o.Application.app.Installation.Settings.JQTimeout())
 }
+
+// ErrJQLimit is in the error of an Object.Select that a limit stopped. That error does not quote the object.
+var ErrJQLimit = jq.ErrLimit
 
 // IsIgnored reports whether a pointer or expression, in the Application's ignoreDifferences or in Argo CD's own, covers
 // a field that the object's manifest has.
 func (o *Object) IsIgnored(pointer string) bool {
-	if o.Application == nil {
-		return false
-	}
-	app, rest := o.Application.app, o.Body
-	for _, entry := range diff.IgnoresFor(app, o.object) {
-		rest = diff.Apply(entry, rest, app.Installation.Settings.JQTimeout())
-	}
-	return manifest.Has(o.Body, pointer) && !manifest.Has(rest, pointer)
+	return o.Application != nil && diff.OptionsFor(o.Application.app, o.object).Hides(o.Body, pointer)
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/cluster"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -21,20 +20,17 @@ type Object struct {
 
 	object     *fleet.Object
 	repository *Repository
-	// defines is the Application that the object is the manifest of, if any.
-	defines *Application
-	// presumed is set for an object of a chart that is not at hand.
-	presumed *cluster.Presumed
 }
 
 func (r *Repository) newObject(object *fleet.Object) *Object {
-	key := object.Key()
-	if key.Name == "" {
-		key.Name = manifest.String(object.Body, "metadata", "generateName")
-	}
 	return &Object{
-		Resource: Resource{Group: key.Group, Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}, Body: object.Body,
-		Application: r.apps[object.Owner], Hook: object.Timing.Hook, Wave: object.Timing.Wave, object: object, repository: r,
+		Resource:    newResource(object.Resource()),
+		Body:        object.Body,
+		Application: r.apps[object.Owner],
+		Hook:        object.Timing.Hook,
+		Wave:        object.Timing.Wave,
+		object:      object,
+		repository:  r,
 	}
 }
 
@@ -46,6 +42,10 @@ func (o *Object) Text(pointer string) string {
 	value, _ := o.Get(pointer)
 	return manifest.Text(value)
 }
+
+// Options returns the items of a comma-separated annotation, such as argocd.argoproj.io/sync-options, as Argo CD reads
+// them.
+func (o *Object) Options(annotation string) []string { return argocd.Items(o.Body, annotation) }
 
 // Pointer joins keys into a JSON pointer.
 func Pointer(keys ...string) string { return manifest.Pointer(keys...) }
@@ -98,8 +98,8 @@ func (o *Object) ApplyMode() ApplyMode {
 
 // Location returns the line to edit for a field.
 func (o *Object) Location(pointer string) Location {
-	location, _ := o.repository.location(o.repository.spot(Place{Object: o, Field: pointer}))
-	return location
+	location, _ := o.repository.snapshot.Locator.Field(o.object, pointer).Excerpt()
+	return Location(location)
 }
 
 // IsEditable reports whether the object is written in a file of the repository's own, and not in a vendor's.

@@ -1,32 +1,10 @@
 package lint
 
 import (
-	"sync"
 	"time"
 
-	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/plan"
 )
-
-// ordering holds the plan of a repository's syncs, once it is asked for.
-type ordering struct {
-	planOnce, dependenciesOnce sync.Once
-	plan                       *plan.Plan
-	dependencies               []Dependency
-}
-
-func (r *Repository) plan() *plan.Plan {
-	r.ordering.planOnce.Do(func() { r.ordering.plan = plan.New(r.fleet, r.config.settings.Catalogue.Products) })
-	return r.ordering.plan
-}
-
-func (r *Repository) objectList(objects []*fleet.Object) []*Object {
-	list := make([]*Object, len(objects))
-	for i, object := range objects {
-		list[i] = r.object(object)
-	}
-	return list
-}
 
 // Step is what a sync applies together.
 type Step struct {
@@ -46,7 +24,12 @@ func (a *Application) Steps() []Step {
 	}
 	var steps []Step
 	for _, step := range planned(a.app) {
-		steps = append(steps, Step{string(step.Phase), step.Wave, a.repository.objectList(step.Objects), a.repository.objectList(step.Waits)})
+		steps = append(steps, Step{
+			Phase:   string(step.Phase),
+			Wave:    step.Wave,
+			Objects: convert(step.Objects, a.repository.object),
+			Waits:   convert(step.Waits, a.repository.object),
+		})
 	}
 	return steps
 }
@@ -55,8 +38,8 @@ func (a *Application) Steps() []Step {
 // a health check for Applications or, for an ApplicationSet, by progressive syncs. doubt is a clause that names what,
 // unseen, could turn the answer round.
 func (a *Application) AwaitsChildren() (awaits bool, doubt string) {
-	gate := a.repository.plan().Gate(a.app)
-	return gate.On, gate.Doubt
+	gate := a.repository.snapshot.Plan().Gate(a.app)
+	return gate.On, gate.Doubt.String()
 }
 
 // Retries returns how often a failed automated sync is tried again, and the sum of the pauses. Without a limit, count is
@@ -84,10 +67,10 @@ type Deadlock struct {
 // Deadlocks returns the deadlocks of the Application's first sync, in the order in which it would meet them.
 func (a *Application) Deadlocks() []Deadlock {
 	var deadlocks []Deadlock
-	for _, d := range a.repository.plan().Deadlocks(a.app) {
+	for _, d := range a.repository.snapshot.Plan().Deadlocks(a.app) {
 		deadlocks = append(deadlocks, Deadlock{
 			Object: a.repository.object(d.Object), Field: d.Field, Waiter: d.Waiter, Needs: d.Needs,
-			Later: a.repository.object(d.Later), Switch: d.Switch, Doubt: d.Doubt,
+			Later: a.repository.object(d.Later), Switch: d.Switch, Doubt: d.Doubt.String(),
 		})
 	}
 	return deadlocks

@@ -1,11 +1,12 @@
 package lint
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
+
+	"github.com/synclint/synclint/lint/internal/coverage"
+	"github.com/synclint/synclint/lint/internal/fix"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/sift"
 )
 
 // Result is the outcome of a run. It is the same for the same input, and none of its slices is nil.
@@ -63,51 +64,30 @@ func (r *Result) Fails(threshold Severity) bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity.AtLeast(threshold) })
 }
 
-var gapPhrases = map[string][2]string{
-	"chart":      {"chart is not cached", "charts are not cached"},
-	"repository": {"remote source is not cached", "remote sources are not cached"},
-	"plugin":     {"plugin was not run", "plugins were not run"},
-	"generator":  {"generator lacks its input", "generators lack their input"},
-	"variable":   {"value is not known", "values are not known"},
-	"limit":      {"input is over a limit", "inputs are over a limit"},
-	"error":      {"source does not render", "sources do not render"},
+// newResult returns nil for a run without a verdict.
+func newResult(state fix.State, rules ruleSet) *Result {
+	if state.Result == nil {
+		return nil
+	}
+	return &Result{
+		Applications: convert(state.Coverage, newChecked),
+		Findings:     convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
+		Assumptions:  append([]string{}, state.Assumptions...),
+		Hidden:       Hidden(state.Hidden),
+		Rules:        rules.among(state.Rules),
+	}
 }
 
-// CoverageSummary returns a line such as "57 Applications: 41 checked, 4 in part, 12 not (9 charts are not cached)".
-func (r *Result) CoverageSummary() string {
-	if len(r.Applications) == 0 {
-		return "No Applications found: nothing was checked"
+func newChecked(entry coverage.Entry) Checked {
+	return Checked{
+		Name:     entry.Name,
+		Kind:     entry.Kind,
+		Location: Location(entry.Location),
+		Coverage: Coverage(entry.Degree),
+		Gaps:     convert(entry.Gaps, newGap),
 	}
-	degrees, reasons := map[Coverage]int{}, map[string]map[string]bool{}
-	for _, application := range r.Applications {
-		degrees[application.Coverage]++
-		for _, gap := range application.Gaps {
-			if reasons[gap.Kind] == nil {
-				reasons[gap.Kind] = map[string]bool{}
-			}
-			reasons[gap.Kind][gap.Reason] = true
-		}
-	}
-	summary := fmt.Sprintf("%s: %d checked", count(len(r.Applications), "Application", "Applications"), degrees[FullCoverage])
-	if degrees[PartialCoverage] > 0 {
-		summary += fmt.Sprintf(", %d in part", degrees[PartialCoverage])
-	}
-	if degrees[NoCoverage] > 0 {
-		summary += fmt.Sprintf(", %d not", degrees[NoCoverage])
-	}
-	var causes []string
-	for _, kind := range slices.SortedFunc(maps.Keys(reasons), func(a, b string) int { return cmp.Or(len(reasons[b])-len(reasons[a]), strings.Compare(a, b)) }) {
-		causes = append(causes, count(len(reasons[kind]), gapPhrases[kind][0], gapPhrases[kind][1]))
-	}
-	if len(causes) > 0 {
-		summary += " (" + strings.Join(causes, ", ") + ")"
-	}
-	return summary
 }
 
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+func newGap(gap output.Gap) Gap {
+	return Gap{Kind: string(gap.Kind), Reason: gap.Reason, Remedy: gap.Remedy}
 }

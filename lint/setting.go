@@ -25,32 +25,34 @@ func (s Setting) Parsed() (any, error) { return manifest.Parse([]byte(s.Value)) 
 
 // Settings returns the settings of every Argo CD, each once.
 func (r *Repository) Settings() []Setting {
-	var all []Setting
 	type key struct {
-		at  Place
-		key string
+		at   Place
+		name string
 	}
+	var all []Setting
 	index := map[key]int{}
-	for _, installation := range r.fleet.Installations {
+	for _, installation := range r.snapshot.Fleet.Installations {
 		applications := slices.DeleteFunc(r.applicationsOf(installation.Apps), func(a *Application) bool { return a.IsSet })
 		for i := range installation.Settings.Entries {
 			entry := &installation.Settings.Entries[i]
-			at := Place{Object: r.object(installation.Holders[entry.Holder]), Field: entry.Field}
-			if at.Object == nil {
-				at.Field = manifest.Pointer("argocd", map[string]string{argocd.MainConfigMap: "cm", argocd.ParamsConfigMap: "params"}[entry.ConfigMap], entry.Key)
+			k := key{Place{Object: r.object(installation.Holders[entry.Holder]), Field: entry.Field}, entry.Key}
+			if _, known := index[k]; !known {
+				index[k] = len(all)
+				all = append(all, newSetting(entry, k.at, installation.Settings.Ignores()))
 			}
-			n, known := index[key{at, entry.Key}]
-			if !known {
-				n, index[key{at, entry.Key}] = len(all), len(all)
-				all = append(all, Setting{ConfigMap: entry.ConfigMap, Key: entry.Key, Value: entry.Value, At: at})
-				for _, ignore := range installation.Settings.Ignores() {
-					if ignore.Setting == entry {
-						all[n].Ignores = append(all[n].Ignores, newIgnore(ignore, at))
-					}
-				}
-			}
-			all[n].Applications = append(all[n].Applications, applications...)
+			setting := &all[index[k]]
+			setting.Applications = append(setting.Applications, applications...)
 		}
 	}
 	return all
+}
+
+func newSetting(entry *argocd.Setting, at Place, ignores []argocd.Ignore) Setting {
+	setting := Setting{ConfigMap: entry.ConfigMap, Key: entry.Key, Value: entry.Value, At: at}
+	for _, ignore := range ignores {
+		if ignore.Setting == entry {
+			setting.Ignores = append(setting.Ignores, newIgnore(ignore, at))
+		}
+	}
+	return setting
 }

@@ -17,11 +17,7 @@ import (
 var compileBuiltIn = sync.OnceValues(compileEmbedded)
 
 func compileEmbedded() (*ast.Compiler, error) {
-	files, err := readFolder(embedded, "policies")
-	if err != nil {
-		return nil, err
-	}
-	modules, err := parse(withoutTests(files), false)
+	modules, err := parse(withoutTests(embeddedFiles()), false)
 	if err != nil {
 		return nil, err
 	}

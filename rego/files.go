@@ -2,13 +2,13 @@ package rego
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/synclint/synclint/lint"
 )
 
 const maxFileSize = 1 << 20
@@ -23,27 +23,23 @@ func withoutTests(files []file) []file {
 	return slices.DeleteFunc(slices.Clone(files), func(f file) bool { return strings.HasSuffix(f.name, "_test.rego") })
 }
 
-// readFolders returns the Rego files in and below dirs. No link takes it outside root.
-func readFolders(root string, dirs []string) ([]file, error) {
-	if len(dirs) == 0 {
-		return nil, nil
+func embeddedFiles() []file {
+	names, _ := fs.Glob(embedded, "policies/*") // They are part of the program.
+	files := make([]file, len(names))
+	for i, name := range names {
+		data, _ := embedded.ReadFile(name)
+		files[i] = newFile(name, data)
 	}
-	top, err := os.OpenRoot(root)
-	if err != nil {
-		return nil, err
-	}
-	defer top.Close()
+	return files
+}
+
+// readFolders returns the Rego files in and below dirs.
+func readFolders(repository lint.Files, dirs []string) ([]file, error) {
 	var files []file
 	for _, dir := range dirs {
-		found, err := readFolder(top.FS(), path.Clean(dir))
-		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			err = fmt.Errorf("%s: %w", failed.Path, failed.Err)
-		}
+		found, err := readFolder(repository, dir)
 		if err != nil {
 			return nil, fmt.Errorf("policies: %w", err)
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("policies: %s holds no .rego file", dir)
 		}
 		files = append(files, found...)
 	}
@@ -52,32 +48,31 @@ func readFolders(root string, dirs []string) ([]file, error) {
 	return slices.Compact(files), nil
 }
 
-func readFolder(tree fs.FS, dir string) ([]file, error) {
+func readFolder(repository lint.Files, dir string) ([]file, error) {
+	names, err := repository.Below(dir)
+	if err != nil {
+		return nil, err
+	}
 	var files []file
-	err := fs.WalkDir(tree, dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	for _, name := range names {
+		if path.Ext(name) != ".rego" {
+			continue
 		}
-		isRego := path.Ext(name) == ".rego"
-		if !isRego && entry.Type()&fs.ModeSymlink == 0 {
-			return nil
+		data, err := repository.Read(name)
+		if err != nil {
+			return nil, err
 		}
-		switch info, err := fs.Stat(tree, name); {
-		case err != nil:
-			return err
-		case info.IsDir():
-			return fmt.Errorf("%s is a link to a folder; list that folder under policies instead", name)
-		case !isRego:
-			return nil
-		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s is not a regular file", name)
-		case info.Size() > maxFileSize:
-			return fmt.Errorf("%s is larger than the limit of %d MiB", name, maxFileSize>>20)
+		if len(data) > maxFileSize {
+			return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxFileSize>>20)
 		}
-		data, err := fs.ReadFile(tree, name)
-		text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-		files = append(files, file{name, text})
-		return err
-	})
-	return files, err
+		files = append(files, newFile(name, data))
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no .rego file", dir)
+	}
+	return files, nil
+}
+
+func newFile(name string, data []byte) file {
+	return file{name, strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")}
 }

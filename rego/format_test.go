@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/synclint/synclint/lint"
+
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/format"
 )
@@ -16,7 +18,7 @@ var update = flag.Bool("update", false, "format the Rego files in place")
 func TestShippedRego(t *testing.T) {
 	for _, dir := range []string{"rego/policies", "docs/example/policies"} {
 		t.Run(dir, func(t *testing.T) {
-			files, err := readFolders("..", []string{dir})
+			files, err := readFolders(lint.FilesIn(".."), []string{dir})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,8 +1,6 @@
 package rego
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -90,18 +88,6 @@ func facts(application *lint.Application) map[string]any {
 		"server_side_diff": application.ServerSideDiff(),
 		"coverage":         string(application.Coverage()),
 	}
-}
-
-// appendUncovered adds to a cache key the parts of the input that Repository.Remember does not promise to hash.
-func appendUncovered(key []byte, application *lint.Application) []byte {
-	manifest := application.Manifest
-	key = fmt.Appendf(key, "%q%q%t%t", kindOf(application), manifest.Namespace, manifest.Hook, manifest.IsApplied())
-	for _, child := range application.Children {
-		key = fmt.Appendf(key, "%q%t", child.Name, child.IsSet)
-	}
-	// Remember sees the manifest with its variables filled in, and the input has its metadata as written.
-	metadata, _ := json.Marshal(manifest.Body["metadata"]) // A body is JSON.
-	return append(key, metadata...)
 }
 
 func kindOf(application *lint.Application) string {

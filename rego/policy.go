@@ -55,10 +55,7 @@ func CheckID(id string) error {
 
 // builtInPolicies parses each file only as far as its package clause, which is all that a run with a warm cache needs.
 func builtInPolicies() ([]*policy, error) {
-	files, err := readFolder(embedded, "policies")
-	if err != nil {
-		return nil, err
-	}
+	files := embeddedFiles()
 	files = withoutTests(files)
 	for i, f := range files {
 		metadata, rest, _ := strings.Cut(f.text, "\npackage ")

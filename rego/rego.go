@@ -12,7 +12,12 @@ import (
 
 // Rules returns the built-in Rego rules and those in dirs, which are slash-separated paths from root.
 func Rules(root string, dirs []string) ([]*lint.Rule, error) {
-	return load(root, dirs, defaultLimits)
+	return RulesIn(lint.FilesIn(root), dirs)
+}
+
+// RulesIn is Rules for a repository's files, such as those of a lint.Session with its unsaved edits.
+func RulesIn(repository lint.Files, dirs []string) ([]*lint.Rule, error) {
+	return load(repository, dirs, defaultLimits)
 }
 
 // host runs a set of policies.
@@ -32,8 +37,8 @@ type runKey struct {
 	builtIn    bool
 }
 
-func load(root string, dirs []string, limits limits) ([]*lint.Rule, error) {
-	files, err := readFolders(root, dirs)
+func load(repository lint.Files, dirs []string, limits limits) ([]*lint.Rule, error) {
+	files, err := readFolders(repository, dirs)
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func withPolicy(t testing.TB, archive, code string) *fixture.Repository {
 
 func lintWith(t testing.TB, repository *fixture.Repository, cache string, limits limits) (*lint.Result, error) {
 	t.Helper()
-	rules, err := load(repository.Dir, []string{"p"}, limits)
+	rules, err := load(lint.FilesIn(repository.Dir), []string{"p"}, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -244,7 +244,7 @@ func TestNoLinkLeadsOutside(t *testing.T) {
 			t.Skip(err)
 		}
 		_, err := Rules(repository.Dir, []string{"p"})
-		wantError(t, err, link+": path escapes")
+		wantError(t, err, link+": it leads outside")
 	}
 }
 

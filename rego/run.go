@@ -95,7 +95,7 @@ func (r *run) eachApplication() ([][]result, error) {
 }
 
 func (r *run) oneApplication(e *evaluator, application *lint.Application) ([]result, error) {
-	data, err := r.repository.Remember(application, appendUncovered(slices.Clip(r.key), application), func() ([]byte, error) {
+	data, err := r.repository.Remember(application, r.key, func() ([]byte, error) {
 		about := kindOf(application) + " " + application.Name
 		results, err := e.evaluate(r.perApplication, e.applicationInput(application), 1+len(objectsOf(application)), about, r.limits.application)
 		if err = cmp.Or(err, e.ctx.Err()); err != nil || len(results) == 0 {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint"
+
 	"github.com/open-policy-agent/opa/v1/ast"
 	opa "github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/tester"
@@ -28,7 +30,7 @@ type TestResult struct {
 
 // Test runs the Rego tests in dirs, which are slash-separated paths from root. An error means that there is no verdict.
 func Test(ctx context.Context, root string, dirs []string) ([]TestResult, error) {
-	files, err := readFolders(root, dirs)
+	files, err := readFolders(lint.FilesIn(root), dirs)
 	if err != nil {
 		return nil, err
 	}

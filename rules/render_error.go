@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/synclint/synclint/lint"
 )
@@ -18,7 +17,7 @@ var renderError = &lint.Rule{
 			report := lint.Report{
 				Object: failure.Object, Applications: failure.Applications, At: failure.At,
 				Message: "{apps} cannot be rendered: " + failure.Message, Remedy: cmp.Or(failure.Remedy, "correct the source"),
-				Cause: particulars.ReplaceAllString(failure.Message, ""),
+				Cause: failure.Cause,
 			}
 			if failure.At.Path == "" && failure.At.Field != "" {
 				report.Fields = []string{failure.At.Field}
@@ -31,6 +30,3 @@ var renderError = &lint.Rule{
 		return nil
 	},
 }
-
-// particulars matches the names and numbers in which two messages about one cause may differ.
-var particulars = regexp.MustCompile(`(?s)"[^"]*"|\S*[/\d]\S*|: .*`)

@@ -14,6 +14,9 @@ const FileName = ".synclint.yaml"
 // Version is the format that this release reads and writes.
 const Version = 1
 
+// AssumedKubernetes is the version of the clusters unless the configuration gives one.
+const AssumedKubernetes = "1.34.3"
+
 // Config is the whole file. Its paths lead from the top of the repository.
 type Config struct {
 	Version           int               `json:"version" required:"true" doc:"Format of this file. It must be 1."`
@@ -39,6 +42,9 @@ type Config struct {
 	Policies          []string          `json:"policies" doc:"Folders of your own Rego rules."`
 	Catalogue         Catalogue         `json:"catalogue" doc:"Your own entries for the catalogue."`
 }
+
+// Default returns the configuration of a repository that has no file.
+func Default() *Config { return &Config{Version: Version} }
 
 // Repository names this repository.
 type Repository struct {

@@ -31,7 +31,8 @@ func (c *comparison) threeWay(lastApplied, desired, live manifest.Map) manifest.
 }
 
 func (c *comparison) mergePatch(lastApplied, desired, live manifest.Map) ([]byte, error) {
-	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(manifest.JSON(lastApplied), manifest.JSON(desired), manifest.JSON(trim(live, lastApplied)))
+	current := manifest.JSON(trim(live, lastApplied))
+	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(manifest.JSON(lastApplied), manifest.JSON(desired), current)
 	if err != nil {
 		return nil, err
 	}
@@ -39,16 +40,18 @@ func (c *comparison) mergePatch(lastApplied, desired, live manifest.Map) ([]byte
 }
 
 func (c *comparison) strategicPatch(lastApplied, desired, live manifest.Map) ([]byte, error) {
-	goType, _ := builtin.NewTyped(c.target.APIVersion(), c.target.Kind())
+	goType, _ := builtin.NewTyped(c.Target.APIVersion(), c.Target.Kind())
 	strategies, err := strategicpatch.NewPatchMetaFromStruct(goType)
 	if err != nil {
 		return nil, err
 	}
 	current := live
 	if claims := manifest.Get(live, "spec", "volumeClaimTemplates"); claims != nil {
-		current = manifest.Set(live, "/spec/volumeClaimTemplates", trim(claims, manifest.Get(lastApplied, "spec", "volumeClaimTemplates")))
+		declared := manifest.Get(lastApplied, "spec", "volumeClaimTemplates")
+		current = manifest.Set(live, "/spec/volumeClaimTemplates", trim(claims, declared))
 	}
-	patch, err := strategicpatch.CreateThreeWayMergePatch(manifest.JSON(lastApplied), manifest.JSON(desired), manifest.JSON(current), strategies, true)
+	patch, err := strategicpatch.CreateThreeWayMergePatch(
+		manifest.JSON(lastApplied), manifest.JSON(desired), manifest.JSON(current), strategies, true)
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,17 @@
-// Package diff compares a manifest with what the cluster will hold, as Argo CD does, and says what causes each
-// difference.
+// Package diff compares a manifest with a live object, as Argo CD does, and says what causes each difference. It does
+// not care whether the live object was predicted or observed.
 package diff
 
 import (
 	"slices"
 
+	"sigs.k8s.io/structured-merge-diff/v6/typed"
+
+	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
-	"github.com/synclint/synclint/lint/internal/cluster"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
@@ -23,6 +25,19 @@ const (
 	ServerSide      Mode = "server-side diff"
 )
 
+// Options says how an object is compared.
+type Options struct {
+	Mode     Mode
+	Settings *argocd.Settings
+	// Ignores holds the entries that apply to the object.
+	Ignores []argocd.Ignore
+}
+
+// OptionsFor returns how an Application compares one of its objects.
+func OptionsFor(app *fleet.App, object *fleet.Object) Options {
+	return Options{Mode: ModeOf(app, object.Body), Settings: app.Installation.Settings, Ignores: ignoresFor(app, object.Key())}
+}
+
 // ModeOf returns the mode in which an Application compares an object.
 func ModeOf(app *fleet.App, object manifest.Object) Mode {
 	switch {
@@ -34,22 +49,43 @@ func ModeOf(app *fleet.App, object manifest.Object) Mode {
 	return ClientSide
 }
 
-// Outcome is the two sides of Argo CD's diff, and where they differ.
-type Outcome struct {
-	Desired, Live manifest.Map
-	Fields        []string
+// Sides is an object in Git and on the cluster.
+type Sides struct {
+	// Target is the manifest, as the function of that name returns it.
+	Target manifest.Object
+	// RoundTripped is Target after Argo CD's Go type for it has dropped zero values and respelt quantities. It is nil
+	// if there is no such type, or Target does not decode.
+	RoundTripped manifest.Map
+	// DryRun is what the API server returns for Target. Only server-side diff reads it.
+	DryRun manifest.Map
+	Live   manifest.Map
+	// Schema says how the lists of a custom resource merge. It may be nil.
+	Schema *schema.Schema
+	// HasStatus is set if the status is compared too.
+	HasStatus bool
+	// Changes holds what is known of how Live came to differ from Target.
+	Changes []admit.Change
 }
 
-// comparison is one object against one prediction.
-type comparison struct {
-	*cluster.Prediction
-	settings *argocd.Settings
-	kind     manifest.GroupKind
-	// target is the manifest, and typed whether Argo CD has a Go type for it.
-	target manifest.Object
-	typed  bool
-	// comparesStatus is set where the status can differ.
-	comparesStatus bool
+// Predicted returns the sides of a manifest and of what admission makes of it.
+func Predicted(target manifest.Object, outcome admit.Outcome) Sides {
+	sides := Sides{
+		Target:    target,
+		DryRun:    outcome.Admitted,
+		Live:      outcome.Live,
+		Schema:    outcome.Schema,
+		HasStatus: outcome.HasStatus,
+		Changes:   outcome.Changes,
+	}
+	stopsDecoding := func(v admit.Violation) bool { return v.Kind == admit.UnknownField || v.Kind == admit.WrongType }
+	if hasGoType(target) && !slices.ContainsFunc(outcome.Violations, stopsDecoding) {
+		sides.RoundTripped = outcome.Stored
+	}
+	return sides
+}
+
+func hasGoType(object manifest.Object) bool {
+	return builtin.IsTyped(object.APIVersion(), object.Kind())
 }
 
 // Target returns an object as Argo CD hands it to the cluster, as far as that can matter: its tracking mark fills an
@@ -60,7 +96,8 @@ func Target(object manifest.Object, settings *argocd.Settings) manifest.Object {
 			continue
 		}
 		label, annotates := settings.Tracking()
-		isMarked := object.GroupKind() != manifest.CRD && (key == "annotations" && annotates || key == "labels" && label != "")
+		holdsMark := key == "annotations" && annotates || key == "labels" && label != ""
+		isMarked := holdsMark && object.GroupKind() != manifest.CRD
 		if isMarked || value == nil || key == "namespace" {
 			object = manifest.Remove(object, manifest.Pointer("metadata", key))
 		}
@@ -68,54 +105,74 @@ func Target(object manifest.Object, settings *argocd.Settings) manifest.Object {
 	return object
 }
 
-// roundTrips reports whether Argo CD can pass the manifest through its Go type, which drops zero values and respells
-// quantities as the API server does.
-func (c *comparison) roundTrips() bool {
-	return c.typed && !slices.ContainsFunc(c.Faults, func(f cluster.Fault) bool { return f.Kind == cluster.UnknownField || f.Kind == cluster.WrongType })
+// Result is the two sides as Argo CD shows them, and where they differ.
+type Result struct {
+	Desired, Live manifest.Map
+	Fields        []string
 }
 
-// canShow reports whether a change, were it the only one, could make a difference in a mode.
-func (c *comparison) canShow(change cluster.Change, mode Mode) bool {
-	switch {
-	case change.Kind == cluster.Defaulted:
-		return mode == StructuredMerge && change.Atomic || mode == ServerSide && change.ByArgoCD && change.Atomic || mode == ClientSide && manifest.Has(c.target, change.Field)
-	case mode == ServerSide:
-		return change.Stage == mutator.Controller
-	}
-	return change.Mutator != nil || change.Stage == mutator.Controller || !c.roundTrips()
+// Compare returns Argo CD's diff.
+func Compare(sides Sides, options Options) Result {
+	return newComparison(sides, options.Settings).compare(options.Mode, options.Ignores)
 }
 
-func (c *comparison) compare(mode Mode, ignores []argocd.Ignore) Outcome {
-	desired, live := manifest.Map(c.target), c.Live
+// comparison is one pair of sides, which may be compared in several ways.
+type comparison struct {
+	Sides
+	settings *argocd.Settings
+	kind     manifest.GroupKind
+	// typed is set if Argo CD has a Go type for the kind.
+	typed bool
+	// mergeType is Schema as a structured merge needs it. It is made on first use.
+	mergeType *typed.ParseableType
+}
+
+func newComparison(sides Sides, settings *argocd.Settings) *comparison {
+	return &comparison{Sides: sides, settings: settings, kind: sides.Target.GroupKind(), typed: hasGoType(sides.Target)}
+}
+
+func (c *comparison) compare(mode Mode, ignores []argocd.Ignore) Result {
+	desired := manifest.Map(c.Target)
 	if mode == ServerSide {
-		desired = c.Admitted
-	} else if c.roundTrips() {
-		desired = c.Stored
+		desired = c.DryRun
+	} else if c.RoundTripped != nil {
+		desired = c.RoundTripped
 	}
-	desired, live = c.withoutManaged(desired, live, ignores)
+	desired, live := c.withoutManaged(desired, c.Live, ignores)
 	desired, live = c.normalize(desired, ignores), c.normalize(live, ignores)
-	var result manifest.Map
+	var merged manifest.Map
 	if mode != ClientSide {
-		result = c.structuredMerge(desired, live, mode)
+		merged = c.structuredMerge(desired, live, mode)
 	}
-	if result == nil {
-		result = c.threeWay(c.normalize(c.target, ignores), desired, live)
+	if merged == nil {
+		merged = c.threeWay(c.normalize(c.Target, ignores), desired, live)
 	}
-	return Outcome{Desired: result, Live: live, Fields: wholeItems(manifest.Differences(result, live), result)}
+	return Result{Desired: merged, Live: live, Fields: wholeItems(manifest.Differences(merged, live), merged)}
 }
 
 // wholeItems names a list item in place of its fields if every one of them differs: it is then another item.
 func wholeItems(fields []string, desired manifest.Map) []string {
+	differs := func(pointer string) bool {
+		return slices.ContainsFunc(fields, func(field string) bool { return manifest.Within(field, pointer) })
+	}
+	isOtherItem := func(item string) bool {
+		list, _ := manifest.Lookup(desired, manifest.Parent(item))
+		value, _ := manifest.Lookup(desired, item)
+		entries, _ := value.(manifest.Map)
+		if !isList(list) || len(entries) < 2 {
+			return false
+		}
+		for key := range entries {
+			if !differs(item + manifest.Pointer(key)) {
+				return false
+			}
+		}
+		return true
+	}
 	var coarse []string
 	for _, field := range fields {
 		for item := manifest.Parent(field); item != ""; item = manifest.Parent(item) {
-			list, _ := manifest.Lookup(desired, manifest.Parent(item))
-			value, _ := manifest.Lookup(desired, item)
-			entries, _ := value.(manifest.Map)
-			isAlike := func(key string) bool {
-				return !slices.ContainsFunc(fields, func(other string) bool { return manifest.Within(other, item+manifest.Pointer(key)) })
-			}
-			if isList(list) && len(entries) > 1 && !slices.ContainsFunc(manifest.SortedKeys(entries), isAlike) {
+			if isOtherItem(item) {
 				field = item
 			}
 		}
@@ -123,5 +180,3 @@ func wholeItems(fields []string, desired manifest.Map) []string {
 	}
 	return slices.Compact(coarse)
 }
-
-func isTyped(object manifest.Object) bool { return builtin.IsTyped(object.APIVersion(), object.Kind()) }

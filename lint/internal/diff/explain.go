@@ -1,123 +1,91 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/cluster"
-	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
 // Cause is one reason why an object differs.
 type Cause struct {
 	// Change is the first of the changes that share the reason.
-	cluster.Change
+	admit.Change
 	// Fields holds where the diff shows it, and Own those that are its own doing: the rest only show because of it.
 	Fields, Own []string
 	// Ignored is set if ignoreDifferences hides all of it, and Curable if server-side diff would.
 	Ignored, Curable bool
-	// From and To are the catalogued versions of the product that have it.
-	From, To string
-	// Live is the cluster's object in the newest of those.
-	Live manifest.Map
-	// Sometimes is set if the kind may have a schema that does not cause it.
-	Sometimes bool
 }
 
-// Verdict is what becomes of one object.
-type Verdict struct {
-	Mode  Mode
-	Basis *cluster.Basis
-	// Faults holds what fits none of the schemas that the kind may have.
-	Faults []cluster.Fault
-	Causes []Cause
-	// Outcome is the diff, under the newest schema that makes one.
-	Outcome Outcome
-	// Live is the object as the cluster holds it.
-	Live manifest.Map
+// IsSame reports whether two causes are one: each dropped or pruned field stands alone, and the rest go by their maker.
+func (c Cause) IsSame(other Cause) bool {
+	if c.Kind != other.Kind || c.Mutator != other.Mutator || c.ByArgoCD != other.ByArgoCD {
+		return false
+	}
+	standsAlone := c.Kind == admit.Dropped || c.Kind == admit.Pruned
+	return !standsAlone || c.Field == other.Field
 }
 
-// Judge predicts and compares an object that an Application renders, or the Application itself if it is a root.
-func Judge(clusters *cluster.Clusters, app *fleet.App, object *fleet.Object) Verdict {
-	settings, site := app.Installation.Settings, cluster.SiteOf(app)
-	if object.Owner == nil {
-		site.Cluster = app.Host
-	}
-	target := Target(object.Body, settings)
-	basis, predictions := clusters.Predict(site, object, target)
-	verdict := Verdict{Mode: ModeOf(app, target), Basis: basis, Faults: commonFaults(predictions), Live: predictions[len(predictions)-1].Live}
-	if object.Owner == nil || !object.IsCompared() {
-		return verdict
-	}
-	for i := range predictions {
-		// A schema that lacks a field which another has is not the one that the author had in mind.
-		if len(predictions[i].Faults) > len(verdict.Faults) && slices.ContainsFunc(predictions, func(p cluster.Prediction) bool { return len(p.Faults) == len(verdict.Faults) }) {
-			continue
-		}
-		c := &comparison{Prediction: &predictions[i], settings: settings, kind: target.GroupKind(), target: target, typed: basis.Typed && isTyped(target)}
-		c.compareCRDStatus()
-		if slices.ContainsFunc(c.Changes, func(change cluster.Change) bool { return c.canShow(change, verdict.Mode) }) {
-			verdict.add(c, IgnoresFor(app, object), len(predictions) > 1)
-		}
-	}
-	return verdict
+// CanDiffer reports whether any of the sides' changes could show in a mode. If not, a predicted live object is Synced.
+func CanDiffer(sides Sides, mode Mode) bool {
+	return slices.ContainsFunc(sides.Changes, func(change admit.Change) bool { return sides.canShow(change, mode) })
 }
 
-func commonFaults(predictions []cluster.Prediction) []cluster.Fault {
-	faults := predictions[len(predictions)-1].Faults
-	for _, p := range predictions[:len(predictions)-1] {
-		faults = slices.DeleteFunc(slices.Clone(faults), func(f cluster.Fault) bool {
-			return !slices.ContainsFunc(p.Faults, func(other cluster.Fault) bool { return manifest.Overlap(other.Field, f.Field) })
-		})
+// canShow reports whether a change, were it the only one, could make a difference in a mode.
+func (s *Sides) canShow(change admit.Change, mode Mode) bool {
+	isLater := change.Stage == mutator.Controller
+	switch {
+	case change.Kind != admit.Defaulted && mode == ServerSide:
+		return isLater
+	case change.Kind != admit.Defaulted:
+		return isLater || change.Mutator != nil || s.RoundTripped == nil
+	case mode == ServerSide:
+		return change.Atomic && change.ByArgoCD
+	case mode == StructuredMerge:
+		return change.Atomic
 	}
-	return faults
+	return manifest.Has(s.Target, change.Field)
 }
 
-func (v *Verdict) add(c *comparison, ignores []argocd.Ignore, sometimes bool) {
-	outcome := c.compare(v.Mode, ignores)
-	causes := c.attribute(outcome.Fields, v.Mode)
-	if len(causes) > 0 {
-		v.Outcome = outcome
-	}
-	if len(causes) > 0 && v.Mode != ServerSide {
-		remaining := c.attribute(c.compare(ServerSide, ignores).Fields, ServerSide)
-		for i := range causes {
-			causes[i].Curable = causes[i].Kind != cluster.Pruned && !slices.ContainsFunc(remaining, causes[i].isSame)
+// Explain returns Argo CD's diff and its causes, and then the harmful causes that ignoreDifferences hides.
+func Explain(sides Sides, options Options) (Result, []Cause) {
+	c, mode, ignores := newComparison(sides, options.Settings), options.Mode, options.Ignores
+	result := c.compare(mode, ignores)
+	causes := c.attribute(result.Fields, mode)
+	if len(causes) > 0 && mode != ServerSide {
+		remaining := c.causes(ServerSide, ignores)
+		for i, cause := range causes {
+			causes[i].Curable = cause.Kind != admit.Pruned && !slices.ContainsFunc(remaining, cause.IsSame)
 		}
 	}
-	// What is hidden matters where a sync would undo it.
-	if len(ignores) > 0 && slices.ContainsFunc(c.Changes, func(change cluster.Change) bool {
-		return change.Kind >= cluster.Mutated || change.Kind == cluster.Pruned
-	}) {
-		for _, cause := range c.attribute(c.compare(v.Mode, nil).Fields, v.Mode) {
-			if cause.Ignored = true; !slices.ContainsFunc(causes, cause.isSame) {
+	if len(ignores) > 0 && slices.ContainsFunc(sides.Changes, mattersUnseen) {
+		for _, cause := range c.causes(mode, nil) {
+			cause.Ignored = true
+			if !slices.ContainsFunc(causes, cause.IsSame) {
 				causes = append(causes, cause)
 			}
 		}
 	}
-	for _, cause := range causes {
-		if cause.Doubt == "" && slices.ContainsFunc(ignores, failsToCompile) {
-			cause.Doubt = "unless the expression that does not compile hides it, once corrected"
-		}
-		cause.From, cause.To, cause.Live, cause.Sometimes = c.From, c.To, c.Live, sometimes
-		if i := slices.IndexFunc(v.Causes, cause.isSame); i < 0 {
-			v.Causes = append(v.Causes, cause)
-		} else if earlier := v.Causes[i]; !cause.Ignored || earlier.Ignored {
-			// Spelling out a default that only an older version has would be an unknown field in a newer one.
-			cause.From = earlier.From
-			v.Causes[i] = cause
+	if len(causes) > 0 && slices.ContainsFunc(ignores, failsToCompile) {
+		for i := range causes {
+			causes[i].Doubt = cmp.Or(causes[i].Doubt, doubt.BrokenExpression.Doubt())
 		}
 	}
+	return result, causes
 }
 
-// isSame reports whether two causes are one: each dropped or pruned field stands alone, and the rest go by their maker.
-func (c Cause) isSame(other Cause) bool {
-	if c.Kind != other.Kind || c.Mutator != other.Mutator || c.ByArgoCD != other.ByArgoCD {
-		return false
-	}
-	return c.Kind != cluster.Dropped && c.Kind != cluster.Pruned || c.Field == other.Field
+// mattersUnseen reports whether a change does harm even while it is ignored: a sync undoes it, or a setting is lost.
+func mattersUnseen(change admit.Change) bool {
+	return change.Kind == admit.Mutated || change.Kind == admit.Unstable || change.Kind == admit.Pruned
+}
+
+func (c *comparison) causes(mode Mode, ignores []argocd.Ignore) []Cause {
+	return c.attribute(c.compare(mode, ignores).Fields, mode)
 }
 
 // maxCollateral bounds the fields that a cause names beyond its own.
@@ -125,22 +93,22 @@ const maxCollateral = 500
 
 // attribute finds the change behind each difference.
 func (c *comparison) attribute(fields []string, mode Mode) []Cause {
+	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(change admit.Change) bool { return !c.canShow(change, mode) })
 	var causes []Cause
-	var collateral []string
-	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(change cluster.Change) bool { return !c.canShow(change, mode) })
-	blame := func(change cluster.Change, field string) *Cause {
+	blame := func(change admit.Change, field string) *Cause {
 		cause := Cause{Change: change}
-		i := slices.IndexFunc(causes, cause.isSame)
+		i := slices.IndexFunc(causes, cause.IsSame)
 		if i < 0 {
-			i, causes = len(causes), append(causes, cause)
+			i = len(causes)
+			causes = append(causes, cause)
 		}
 		causes[i].Fields = append(causes[i].Fields, field)
 		return &causes[i]
 	}
+	var collateral []string
 	for _, field := range fields {
-		i := slices.IndexFunc(changes, func(change cluster.Change) bool { return manifest.Overlap(c.shownAt(change.Field), field) })
-		// A built-in kind's zero values and quantities show only because an unknown field stops their normalisation.
-		if i < 0 || c.typed && changes[i].Mutator == nil && (changes[i].Kind == cluster.Dropped || changes[i].Kind == cluster.Respelt) {
+		i := slices.IndexFunc(changes, func(change admit.Change) bool { return manifest.Overlap(c.shownAt(change.Field), field) })
+		if i < 0 || c.isNormalizedAway(changes[i]) {
 			collateral = append(collateral, field)
 			continue
 		}
@@ -148,21 +116,31 @@ func (c *comparison) attribute(fields []string, mode Mode) []Cause {
 		cause.Own = append(cause.Own, field)
 	}
 	for _, field := range collateral[:min(len(collateral), maxCollateral)] {
-		var nearest *cluster.Change
-		for i, change := range changes {
-			canSpill := !c.typed || change.Mutator != nil || change.Kind == cluster.Pruned
-			if canSpill && (nearest == nil || sharedPrefix(change.Field, field) > sharedPrefix(nearest.Field, field)) {
-				nearest = &changes[i]
-			}
-		}
-		if nearest != nil {
+		if nearest := c.nearest(changes, field); nearest != nil {
 			blame(*nearest, field)
 		}
 	}
 	return causes
 }
 
-func sharedPrefix(a, b string) int {
+// isNormalizedAway is for a built-in kind's zero values and quantities, which show only because an unknown field stops
+// their normalisation.
+func (c *comparison) isNormalizedAway(change admit.Change) bool {
+	return c.typed && change.Mutator == nil && (change.Kind == admit.Dropped || change.Kind == admit.Respelt)
+}
+
+// nearest returns the change that most likely makes another field show, or nil.
+func (c *comparison) nearest(changes []admit.Change, field string) (nearest *admit.Change) {
+	for i, change := range changes {
+		canSpill := !c.typed || change.Mutator != nil || change.Kind == admit.Pruned
+		if canSpill && (nearest == nil || sharedDepth(change.Field, field) > sharedDepth(nearest.Field, field)) {
+			nearest = &changes[i]
+		}
+	}
+	return nearest
+}
+
+func sharedDepth(a, b string) int {
 	for !manifest.Within(b, a) {
 		a = manifest.Parent(a)
 	}

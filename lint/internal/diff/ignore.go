@@ -12,21 +12,29 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// IgnoresFor returns the entries of an Application and of its Argo CD that apply to an object.
-func IgnoresFor(app *fleet.App, object *fleet.Object) []argocd.Ignore {
-	key := object.Key()
+// ignoresFor returns the entries of an Application and of its Argo CD that apply to an object.
+func ignoresFor(app *fleet.App, key fleet.Key) []argocd.Ignore {
 	return slices.DeleteFunc(append(app.Ignores(), app.Installation.Settings.Ignores()...), func(ignore argocd.Ignore) bool {
 		return !ignore.Matches(key.GroupKind, key.Namespace, key.Name)
 	})
 }
 
-// Apply removes what an entry ignores. As in Argo CD, a pointer or expression that fails is passed over.
-func Apply(ignore argocd.Ignore, object manifest.Map, timeout time.Duration) manifest.Map {
+// Hides reports whether a pointer or expression covers a field that an object has.
+func (o Options) Hides(object manifest.Map, field string) bool {
+	rest := object
+	for _, ignore := range o.Ignores {
+		rest = without(ignore, rest, o.Settings.JQTimeout())
+	}
+	return manifest.Has(object, field) && !manifest.Has(rest, field)
+}
+
+// without removes what an entry ignores. As in Argo CD, a pointer or expression that fails is passed over.
+func without(ignore argocd.Ignore, object manifest.Map, timeout time.Duration) manifest.Map {
 	for _, pointer := range ignore.Pointers {
 		object = manifest.Remove(object, pointer)
 	}
 	for _, expression := range ignore.Expressions {
-		if rest, err := Delete(expression, object, timeout); err == nil {
+		if rest, err := deleted(expression, object, timeout); err == nil {
 			object = rest
 		}
 	}
@@ -42,11 +50,13 @@ func CheckExpression(expression string) error {
 }
 
 func failsToCompile(ignore argocd.Ignore) bool {
-	return slices.ContainsFunc(ignore.Expressions, func(expression string) bool { return CheckExpression(expression) != nil })
+	return slices.ContainsFunc(ignore.Expressions, func(expression string) bool {
+		return CheckExpression(expression) != nil
+	})
 }
 
-// Delete removes what a jq path expression selects.
-func Delete(expression string, object manifest.Map, timeout time.Duration) (manifest.Map, error) {
+// deleted removes what a jq path expression selects.
+func deleted(expression string, object manifest.Map, timeout time.Duration) (manifest.Map, error) {
 	program, err := compile(expression)
 	if err != nil {
 		return nil, err
@@ -64,6 +74,9 @@ func Delete(expression string, object manifest.Map, timeout time.Duration) (mani
 
 // Select returns the pointers of the values that a jq path expression removes.
 func Select(expression string, object manifest.Map, timeout time.Duration) ([]string, error) {
+	if manifest.Object(object).GroupKind() == manifest.Secret {
+		object = withoutStringData(object)
+	}
 	program, err := jq.Compile("path(" + expression + ")")
 	if err != nil {
 		return nil, err

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
-	"github.com/synclint/synclint/lint/internal/cluster"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
@@ -15,22 +15,23 @@ import (
 
 // normalize prepares one side of the diff.
 func (c *comparison) normalize(object manifest.Map, ignores []argocd.Ignore) manifest.Map {
-	if object = manifest.Remove(object, "/metadata/creationTimestamp"); !c.comparesStatus {
+	object = manifest.Remove(object, "/metadata/creationTimestamp")
+	if !c.HasStatus {
 		object = manifest.Remove(object, "/status")
 	}
 	switch {
 	case c.kind == manifest.Secret:
-		object = WithoutStringData(object)
+		object = withoutStringData(object)
 	case c.kind == manifest.CRD && c.settings.IgnoresPreserveUnknownFields():
 		object = manifest.Remove(object, "/spec/preserveUnknownFields")
 	case c.kind.Group == "rbac.authorization.k8s.io" && strings.HasSuffix(c.kind.Kind, "Role"):
 		isIgnored := object["aggregationRule"] != nil && c.settings.IgnoresAggregatedRoles()
-		if isIgnored || manifest.Has(c.target, "/rules") && manifest.IsZero(object["rules"]) {
+		if isIgnored || manifest.Has(c.Target, "/rules") && manifest.IsZero(object["rules"]) {
 			object = manifest.Set(object, "/rules", nil)
 		}
 	}
 	for _, ignore := range ignores {
-		object = Apply(ignore, object, c.settings.JQTimeout())
+		object = without(ignore, object, c.settings.JQTimeout())
 	}
 	for _, known := range c.settings.KnownTypes(c.kind) {
 		if shape := builtin.KnownType(known.Type); shape != nil {
@@ -40,10 +41,11 @@ func (c *comparison) normalize(object manifest.Map, ignores []argocd.Ignore) man
 	return object
 }
 
-// WithoutStringData returns a Secret with its stringData moved to data.
-func WithoutStringData(secret manifest.Map) manifest.Map {
+// withoutStringData returns a Secret with its stringData moved to data.
+func withoutStringData(secret manifest.Map) manifest.Map {
 	for key, value := range manifest.MapAt(secret, "stringData") {
-		secret = manifest.Set(secret, manifest.Pointer("data", key), base64.StdEncoding.EncodeToString([]byte(manifest.Text(value))))
+		encoded := base64.StdEncoding.EncodeToString([]byte(manifest.Text(value)))
+		secret = manifest.Set(secret, manifest.Pointer("data", key), encoded)
 	}
 	return manifest.Remove(secret, "/stringData")
 }
@@ -66,7 +68,7 @@ func roundTripAt(value any, keys []string, shape *schema.Schema) any {
 		return items
 	}
 	if len(keys) == 0 {
-		return cluster.RoundTrip(value, shape)
+		return admit.RoundTrip(value, shape)
 	}
 	if entries, _ := value.(manifest.Map); entries[keys[0]] != nil {
 		return manifest.Set(entries, manifest.Pointer(keys[0]), roundTripAt(entries[keys[0]], keys[1:], shape))
@@ -85,7 +87,8 @@ func (c *comparison) withoutManaged(desired, live manifest.Map, ignores []argocd
 				return len(change.Mutator.Managers) == 0 || slices.Contains(change.Mutator.Managers, manager)
 			})
 		})
-		if field := c.ownedField(change.Field); isTrusted && manifest.Has(desired, field) && manifest.Has(live, field) {
+		field := c.ownedField(change.Field)
+		if isTrusted && manifest.Has(desired, field) && manifest.Has(live, field) {
 			desired, live = manifest.Remove(desired, field), manifest.Remove(live, field)
 		}
 	}

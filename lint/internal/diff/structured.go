@@ -33,30 +33,27 @@ func (c *comparison) structuredMerge(desired, live manifest.Map, mode Mode) mani
 	for _, change := range c.Changes {
 		// Argo CD applied the empty field, so it owns what the server filled in. Its Go type has since dropped the
 		// field from the manifest, and a field that its owner no longer sends is removed.
-		isOwned := change.Mutator != nil && change.Stage != mutator.Controller && manifest.Has(c.target, change.Field)
-		if mode == StructuredMerge && isOwned && !manifest.Has(c.Stored, change.Field) && !manifest.Has(desired, change.Field) {
+		isFilledIn := change.Mutator != nil && change.Stage != mutator.Controller && manifest.Has(c.Target, change.Field)
+		isDropped := c.RoundTripped != nil && !manifest.Has(c.RoundTripped, change.Field)
+		if mode == StructuredMerge && isFilledIn && isDropped {
 			result = manifest.Remove(result, change.Field)
 		}
 	}
 	return result
 }
 
-var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme.Scheme) })
-
-var convertedTypes sync.Map // *schema.Schema to typed.ParseableType
+var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter {
+	return applyconfigurations.NewTypeConverter(scheme.Scheme)
+})
 
 func (c *comparison) toTyped(object manifest.Map) (*typed.TypedValue, error) {
 	if c.typed {
 		return builtInTypes().ObjectToTyped(&unstructured.Unstructured{Object: object}, typed.AllowDuplicates)
 	}
-	known, ok := convertedTypes.Load(c.Schema)
-	if !ok {
-		parseable := typed.DeducedParseableType
-		parseable.TypeRef = mergeType(c.Schema)
-		known, _ = convertedTypes.LoadOrStore(c.Schema, parseable)
+	if c.mergeType == nil {
+		c.mergeType = &typed.ParseableType{Schema: typed.DeducedParseableType.Schema, TypeRef: mergeType(c.Schema)}
 	}
-	parseable := known.(typed.ParseableType)
-	return parseable.FromUnstructured(object, typed.AllowDuplicates)
+	return c.mergeType.FromUnstructured(object, typed.AllowDuplicates)
 }
 
 // mergeType keeps what a merge needs of a schema: which lists are keyed, and which maps are atomic. All else is left to
@@ -66,10 +63,9 @@ func mergeType(shape *schema.Schema) merge.TypeRef {
 	switch {
 	case shape == nil:
 	case shape.ListType == schema.ListMap && shape.Items != nil:
-		return merge.TypeRef{Inlined: merge.Atom{List: &merge.List{ElementType: mergeType(shape.Items), ElementRelationship: merge.Associative, Keys: shape.ListKeys}}}
-	case shape.ListType == schema.ListSet && shape.Items != nil && shape.Items.Type != schema.Object && shape.Items.Type != schema.Array:
-		scalar := merge.TypeRef{Inlined: merge.Atom{Scalar: new(merge.Untyped)}}
-		return merge.TypeRef{Inlined: merge.Atom{List: &merge.List{ElementType: scalar, ElementRelationship: merge.Associative}}}
+		return associative(mergeType(shape.Items), shape.ListKeys)
+	case shape.ListType == schema.ListSet && isScalar(shape.Items):
+		return associative(merge.TypeRef{Inlined: merge.Atom{Scalar: new(merge.Untyped)}}, nil)
 	case shape.AtomicMap:
 		return merge.TypeRef{Inlined: merge.Atom{Map: &merge.Map{ElementType: deduced, ElementRelationship: merge.Atomic}}}
 	case shape.Properties != nil || shape.Values != nil:
@@ -80,4 +76,13 @@ func mergeType(shape *schema.Schema) merge.TypeRef {
 		return merge.TypeRef{Inlined: merge.Atom{Map: object}}
 	}
 	return deduced
+}
+
+func associative(element merge.TypeRef, keys []string) merge.TypeRef {
+	list := &merge.List{ElementType: element, ElementRelationship: merge.Associative, Keys: keys}
+	return merge.TypeRef{Inlined: merge.Atom{List: list}}
+}
+
+func isScalar(shape *schema.Schema) bool {
+	return shape != nil && shape.Type != schema.Object && shape.Type != schema.Array
 }

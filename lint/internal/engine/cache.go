@@ -138,15 +138,17 @@ func (c *Cache) store(request, answers source.Digest, inputs, result []byte) {
 	s.entries[name], s.changed = append([]*entry{e}, older[:min(len(older), maxVariants-1)]...), true
 }
 
-func (c *Cache) render(request source.Digest, workspace *source.Workspace) ([]byte, bool) {
-	return c.find(request, func(sealed []byte) (source.Digest, bool) {
-		var inputs []source.Input
+func (c *Cache) render(request source.Digest, workspace *source.Workspace) (cached reply, found bool) {
+	cached.Result, found = c.find(request, func(sealed []byte) (source.Digest, bool) {
+		cached.Inputs = nil
 		encoded, ok := c.derive("inputs", request, source.Digest{}).Open(sealed)
-		if !ok || decoding.Unmarshal(encoded, &inputs) != nil {
+		if !ok || decoding.Unmarshal(encoded, &cached.Inputs) != nil {
 			return source.Digest{}, false
 		}
-		return answers(workspace, inputs), true
+		cached.Answers = answers(workspace, cached.Inputs)
+		return cached.Answers, true
 	})
+	return cached, found
 }
 
 func (c *Cache) putRender(request source.Digest, finished reply) {
@@ -158,17 +160,16 @@ func (c *Cache) putRender(request source.Digest, finished reply) {
 	}
 }
 
-// Remember returns what compute returned for this key in an earlier run, or calls it. The key must sum up all that
-// compute depends on.
-func (c *Cache) Remember(key source.Digest, compute func() ([]byte, error)) ([]byte, error) {
-	if data, ok := c.find(key, func([]byte) (source.Digest, bool) { return source.Digest{}, true }); ok {
-		return data, nil
-	}
-	data, err := compute()
-	if err == nil && c != nil {
+// Load returns what was stored under a key, in this run or an earlier one.
+func (c *Cache) Load(key source.Digest) ([]byte, bool) {
+	return c.find(key, func([]byte) (source.Digest, bool) { return source.Digest{}, true })
+}
+
+// Store keeps data under a key, which must sum up all that it depends on.
+func (c *Cache) Store(key source.Digest, data []byte) {
+	if c != nil {
 		c.store(key, source.Digest{}, nil, data)
 	}
-	return data, err
 }
 
 // Save writes what has changed. A cache that cannot be written only makes the next run slower.

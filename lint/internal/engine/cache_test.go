@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,17 +73,17 @@ func TestLargeFileThatIsSavedDuringARunIsNotCachedUnderItsOldContent(t *testing.
 	renderPlain(t, root, OpenCache(dir, root), "old")
 }
 
-func TestRememberKeepsNoFailure(t *testing.T) {
-	dir, calls := t.TempDir(), 0
-	for _, failure := range []error{errors.New("failed"), nil, nil} {
-		cache := OpenCache(dir, "repository")
-		data, err := cache.Remember(source.Digest{1}, func() ([]byte, error) { calls++; return []byte("value"), failure })
-		if must(t, cache.Save()); !errors.Is(err, failure) || string(data) != "value" {
-			t.Errorf("got %q, %v", data, err)
-		}
+func TestStoredDataOpensOnlyUnderItsKey(t *testing.T) {
+	dir := t.TempDir()
+	first := OpenCache(dir, "repository")
+	first.Store(source.Digest{1}, []byte("value"))
+	must(t, first.Save())
+	second := OpenCache(dir, "repository")
+	if data, _ := second.Load(source.Digest{1}); string(data) != "value" {
+		t.Errorf("got %q", data)
 	}
-	if calls != 2 {
-		t.Errorf("%d calls", calls)
+	if data, found := second.Load(source.Digest{2}); found {
+		t.Errorf("another key gives %q", data)
 	}
 }
 

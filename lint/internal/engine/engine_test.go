@@ -74,16 +74,16 @@ func repository(t *testing.T) string {
 	return root
 }
 
-func start(t *testing.T, root string, options Options) *Engine {
+func start(t *testing.T, root string, options Options) *Renders {
 	t.Helper()
 	workspace, err := source.Open(source.Spec{Root: root})
 	must(t, err)
 	if options.Limits == (Limits{}) {
 		options.Limits = Limits{Time: time.Minute, Memory: 1 << 30}
 	}
-	e := New(workspace, options)
-	t.Cleanup(e.Close)
-	return e
+	e := New(options)
+	t.Cleanup(e.StopWorkers)
+	return e.Open(workspace)
 }
 
 func requestFor(path, name string) Request {
@@ -128,7 +128,7 @@ func TestEndlessChartIsTriedThreeTimesAndNeverCached(t *testing.T) {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		t.Error("it was cached")
 	}
-	e.pool.hello.Limits.Time = time.Minute
+	e.engine.pool.limits.Time = time.Minute
 	wantObject(t, e.Run(t.Context(), requestFor("plain", "a")), "first")
 }
 

@@ -10,18 +10,18 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+
+	"github.com/synclint/synclint/lint/internal/source"
 )
 
 // pool holds worker processes, each started when it is first needed and replaced when it dies.
 type pool struct {
 	command []string
-	hello   greeting
+	limits  Limits
 	// free bounds the renders under way, and idle holds the workers that have none.
 	free chan struct{}
 	lock sync.Mutex
 	idle []*worker
-	// overruns holds the limits that the renders of each subject ran into.
-	overruns map[string][]limitError
 }
 
 // limitError says which limit a render ran into.
@@ -29,18 +29,17 @@ type limitError string
 
 func (e limitError) Error() string { return string(e) }
 
-// maxOverruns keeps a chart that loops from taking the whole time limit for each of its Applications.
-const maxOverruns = 3
-
 type worker struct {
 	process *exec.Cmd
 	in      io.WriteCloser
 	out     *bufio.Reader
 	crash   crashWatcher
+	// spec is the workspace that it has open.
+	spec *source.Spec
 }
 
-func newPool(command []string, hello greeting, size int) *pool {
-	return &pool{command: command, hello: hello, free: make(chan struct{}, size), overruns: map[string][]limitError{}}
+func newPool(command []string, limits Limits, size int) *pool {
+	return &pool{command: command, limits: limits, free: make(chan struct{}, size)}
 }
 
 func (p *pool) take() (*worker, error) {
@@ -58,7 +57,7 @@ func (p *pool) take() (*worker, error) {
 	w.process.Stderr = &w.crash
 	in, inErr := w.process.StdinPipe()
 	out, outErr := w.process.StdoutPipe()
-	hello, encodeErr := encoding.Marshal(p.hello)
+	hello, encodeErr := encoding.Marshal(p.limits)
 	if err := errors.Join(inErr, outErr, encodeErr, w.process.Start()); err != nil {
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
@@ -67,40 +66,27 @@ func (p *pool) take() (*worker, error) {
 	return w, nil
 }
 
-func (p *pool) run(ctx context.Context, subject string, request []byte) (reply, error) {
+// reserve waits until fewer requests are under way than the pool has room for.
+func (p *pool) reserve(ctx context.Context) (release func(), err error) {
 	select {
 	case p.free <- struct{}{}:
-		defer func() { <-p.free }()
+		return func() { <-p.free }, nil
 	case <-ctx.Done():
-		return reply{}, ctx.Err()
+		return nil, ctx.Err()
 	}
-	p.lock.Lock()
-	overruns := p.overruns[subject]
-	p.lock.Unlock()
-	if len(overruns) >= maxOverruns {
-		return reply{}, overruns[0] + " for other Applications of this source, so it was not tried"
-	}
-	finished, err := p.ask(ctx, request)
-	if exceeded, ok := errors.AsType[limitError](err); ok && subject != "" {
-		p.lock.Lock()
-		defer p.lock.Unlock()
-		p.overruns[subject] = append(p.overruns[subject], exceeded)
-	}
-	return finished, err
 }
 
-func (p *pool) ask(ctx context.Context, request []byte) (finished reply, err error) {
+// run has a reserved worker answer a request. spec is the workspace that it is about, and nil for a jq query.
+func (p *pool) run(ctx context.Context, spec *source.Spec, request []byte) (finished reply, err error) {
 	w, err := p.take()
 	if err != nil {
 		return reply{}, err
 	}
-	limits := p.hello.Limits
+	limits := p.limits
 	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time, limitError(fmt.Sprintf("rendering ran past the time limit of %s", limits.Time)))
 	defer cancel()
 	spare := context.AfterFunc(ctx, func() { _ = w.process.Process.Kill() })
-	if err = writeFrame(w.in, request); err == nil {
-		err = readFrame(w.out, &finished)
-	}
+	finished, err = w.ask(spec, request)
 	if spare() && err == nil {
 		if finished.Spent {
 			w.stop()
@@ -124,12 +110,25 @@ func (p *pool) ask(ctx context.Context, request []byte) (finished reply, err err
 	}
 }
 
+func (w *worker) ask(spec *source.Spec, request []byte) (finished reply, err error) {
+	if spec != w.spec {
+		w.spec = spec
+		opening, _ := encoding.Marshal(Request{Workspace: spec}) // It holds only strings and bytes.
+		_ = writeFrame(w.in, opening)                            // If the worker is gone, the request says so.
+	}
+	if err := writeFrame(w.in, request); err != nil {
+		return finished, err
+	}
+	err = readFrame(w.out, &finished)
+	return finished, err
+}
+
 func (w *worker) stop() {
 	_ = w.process.Process.Kill() // It may be dead already.
 	_ = w.process.Wait()
 }
 
-func (p *pool) close() {
+func (p *pool) stopIdle() {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	var stopping sync.WaitGroup

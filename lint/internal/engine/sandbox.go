@@ -16,16 +16,18 @@ var sandboxLimits = Limits{Time: 20 * time.Second, Memory: 1 << 30}
 
 var sandboxOnce sync.Once
 
-// sandboxJQ has workers run the jq expressions that are not plainly harmless. Rules run those after the Engine is
-// closed, so these workers, if any ever starts, last until this process ends.
+// sandboxJQ has workers run the jq expressions that are not plainly harmless. Rules run those after the Engine's
+// own have stopped, so these workers, if any ever starts, last until this process ends.
 func sandboxJQ(command []string) {
 	sandboxOnce.Do(func() {
-		workers := newPool(command, greeting{Limits: sandboxLimits}, runtime.GOMAXPROCS(0))
+		workers := newPool(command, sandboxLimits, runtime.GOMAXPROCS(0))
 		jq.UseSandbox(func(query jq.Query) (answer jq.Answer) {
+			release, _ := workers.reserve(context.Background()) // That context never ends.
+			defer release()
 			encoded, err := encoding.Marshal(Request{Query: &query})
 			var finished reply
 			if err == nil {
-				finished, err = workers.run(context.Background(), "", encoded)
+				finished, err = workers.run(context.Background(), nil, encoded)
 			}
 			if err == nil {
 				err = decoding.Unmarshal(finished.Result, &answer)

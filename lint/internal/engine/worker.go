@@ -14,12 +14,6 @@ import (
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// greeting is the first message to a worker.
-type greeting struct {
-	Spec   source.Spec
-	Limits Limits
-}
-
 // exitOutOfMemory is a worker's exit status when it passes its memory limit.
 const exitOutOfMemory = 42
 
@@ -63,26 +57,22 @@ func Serve() error {
 	// worker starts with does the same for programs, as no PATH finds them.
 	http.DefaultTransport = noNetwork{}
 
-	var hello greeting
-	if err := readFrame(in, &hello); err != nil {
+	var limits Limits
+	if err := readFrame(in, &limits); err != nil {
 		return err
 	}
-	workspace, err := source.Open(hello.Spec)
-	if err != nil {
-		return err
-	}
-	debug.SetMaxStack(int(hello.Limits.Memory / 4))
-	limit.RelaxCollector(hello.Limits.Memory * 3 / 4)
+	debug.SetMaxStack(int(limits.Memory / 4))
+	limit.RelaxCollector(limits.Memory * 3 / 4)
 	parent := os.Getppid()
 	go func() {
 		for range time.Tick(limit.PollInterval) {
 			// A worker that loops reads nothing, and so would never notice that synclint was killed.
-			if limit.Heap() > hello.Limits.Memory || os.Getppid() != parent {
+			if limit.Heap() > limits.Memory || os.Getppid() != parent {
 				os.Exit(exitOutOfMemory)
 			}
 		}
 	}()
-	renderer := &executor{workspace: workspace}
+	var renderer *executor
 	for {
 		var request Request
 		if err := readFrame(in, &request); errors.Is(err, io.EOF) {
@@ -90,13 +80,21 @@ func Serve() error {
 		} else if err != nil {
 			return err
 		}
+		if request.Workspace != nil {
+			workspace, err := source.Open(*request.Workspace)
+			if err != nil {
+				return err
+			}
+			renderer = &executor{workspace: workspace}
+			continue
+		}
 		var finished reply
 		if request.Query != nil {
 			finished = answerQuery(*request.Query)
 		} else {
 			finished = renderer.execute(request)
 		}
-		finished.Spent = finished.Spent || limit.Live() > hello.Limits.Memory/4
+		finished.Spent = finished.Spent || limit.Live() > limits.Memory/4
 		data, err := encoding.Marshal(finished)
 		if err == nil {
 			err = writeFrame(out, data)

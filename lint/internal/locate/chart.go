@@ -14,7 +14,7 @@ import (
 // inTemplate finds a field in a chart's or Jinja's template or, if an action brings it in, in the values.
 func (l *Locator) inTemplate(object *fleet.Object, pointer string) Spot {
 	template, body := l.open(object.Origin.Path), manifest.Map(object.Body)
-	spot := Spot{Path: object.Origin.Path, File: template.file(), Pointer: pointer}
+	spot := Spot{Path: object.Origin.Path, File: template.file, Pointer: pointer}
 	spot.Line, spot.Missing = 1, len(manifest.Keys(pointer))
 	best := -1 << 30
 	for _, document := range template.outline() {

@@ -7,20 +7,19 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/render/kustomize"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // inFile finds a field in the plain YAML that an object came from.
 func (l *Locator) inFile(object *fleet.Object, pointer string) Spot {
 	origin := object.Origin
-	file := l.open(origin.Path).file()
+	file := l.open(origin.Path).file
 	if strings.HasSuffix(origin.Path, ".jsonnet") {
 		return inJsonnet(origin.Path, file, pointer)
 	}
 	document, item := file.At(origin.Line), origin.Item
 	if origin.Line == 0 && object.Render != nil {
-		if kustomize.IsKustomization(path.Base(origin.Path)) {
+		if output.IsKustomization(path.Base(origin.Path)) {
 			return l.inGenerator(object, file)
 		}
 		document, item = documentOf(file, object.Body)

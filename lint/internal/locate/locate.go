@@ -7,6 +7,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -32,38 +33,36 @@ type Spot struct {
 // Locator finds spots. It is safe for concurrent use.
 type Locator struct {
 	tree  *source.Tree
-	files sync.Map // path to *parsed
+	files *Files
 }
 
+// Files keeps parsed files by their content, for the Locators of a tree's successive states.
+type Files = memo.Table[source.Digest, *parsed]
+
 type parsed struct {
-	file    func() *manifest.File
+	// file is nil if it cannot be read.
+	file    *manifest.File
 	outline func() []*manifest.Sketch
 }
 
 // New returns a Locator for a tree.
-func New(tree *source.Tree) *Locator { return &Locator{tree: tree} }
+func New(tree *source.Tree, files *Files) *Locator { return &Locator{tree: tree, files: files} }
 
 func (l *Locator) open(path string) *parsed {
-	known, ok := l.files.Load(path)
-	if !ok {
-		p := &parsed{}
-		p.file = sync.OnceValue(func() *manifest.File {
-			data, err := l.tree.Read(path)
-			if err != nil {
-				return nil
-			}
-			text, _ := manifest.DecodeText(data)
-			return manifest.NewFile(text)
-		})
-		p.outline = sync.OnceValue(func() []*manifest.Sketch { return manifest.Outline(p.file().Lines) })
-		known, _ = l.files.LoadOrStore(path, p)
-	}
-	return known.(*parsed)
+	return l.files.Get(l.tree.Digest(path), func() *parsed {
+		data, err := l.tree.Read(path)
+		if err != nil {
+			return &parsed{}
+		}
+		text, _ := manifest.DecodeText(data)
+		file := manifest.NewFile(text)
+		return &parsed{file, sync.OnceValue(func() []*manifest.Sketch { return manifest.Outline(file.Lines) })}
+	})
 }
 
 // Place returns a line of a file, or a field of its first document.
 func (l *Locator) Place(place output.Place) Spot {
-	file := l.open(place.Path).file()
+	file := l.open(place.Path).file
 	if file != nil && place.Field != "" {
 		// Line 1 may be a "---", or a comment before one.
 		for _, document := range []*manifest.Located{file.At(place.Line), file.At(0)} {
@@ -108,7 +107,7 @@ func (l *Locator) field(object *fleet.Object, pointer string) Spot {
 	if spot, ok := l.patched(object, pointer); ok {
 		return spot
 	}
-	if origin := object.Origin; origin.Path != "" && !origin.Vendored && l.open(origin.Path).file() != nil {
+	if origin := object.Origin; origin.Path != "" && !origin.Vendored && l.open(origin.Path).file != nil {
 		if origin.Template {
 			return l.inTemplate(object, pointer)
 		}

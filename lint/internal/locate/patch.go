@@ -24,7 +24,7 @@ type layer struct {
 func (l *Locator) layer(rendered *fleet.Render, place output.Place) (found layer) {
 	var root manifest.Map
 	if place.Path != "" {
-		if file := l.open(place.Path).file(); file != nil && file.At(0) != nil {
+		if file := l.open(place.Path).file; file != nil && file.At(0) != nil {
 			root, _ = file.At(0).Value().(manifest.Map)
 			found.find = func(pointer string) Spot { return inDocument(place.Path, file, file.At(0), place.Field+pointer) }
 		}
@@ -50,7 +50,7 @@ func (l *Locator) patched(object *fleet.Object, pointer string) (Spot, bool) {
 	value, _ := manifest.Lookup(object.Body, have)
 	// Many patches pass through a map on their way to other fields, so a map belongs to the file that first has it.
 	if _, isMap := value.(manifest.Map); isMap && object.Origin.Path != "" && !object.Origin.Template && !object.Origin.Vendored && !l.inReplacedList(object, have) {
-		if file := l.open(object.Origin.Path).file(); file != nil && l.inFile(object, have).Missing == 0 {
+		if file := l.open(object.Origin.Path).file; file != nil && l.inFile(object, have).Missing == 0 {
 			return Spot{}, false
 		}
 	}
@@ -144,10 +144,10 @@ func (l *Locator) inPatches(kustomization layer, object subject, have, rest stri
 				if field, ok := fieldInPatch(value, target != nil, object, have); ok {
 					return kustomization.find(at + field + rest), true
 				}
-			} else if file = path.Join(kustomization.dir, file); l.open(file).file() != nil {
-				for _, document := range l.open(file).file().Documents {
+			} else if file = path.Join(kustomization.dir, file); l.open(file).file != nil {
+				for _, document := range l.open(file).file.Documents {
 					if field, ok := fieldInPatch(document.Value(), target != nil, object, have); ok {
-						return inDocument(file, l.open(file).file(), document, field+rest), true
+						return inDocument(file, l.open(file).file, document, field+rest), true
 					}
 				}
 			}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/render/kustomize"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
@@ -23,11 +22,11 @@ type subject struct {
 
 func (l *Locator) subjectOf(object *fleet.Object) subject {
 	origin, name := object.Origin, object.Body.Name()
-	if kustomize.IsKustomization(path.Base(origin.Path)) {
+	if output.IsKustomization(path.Base(origin.Path)) {
 		return subject{object.Body, ""}
 	}
-	if origin.Path != "" && !origin.Template && l.open(origin.Path).file() != nil {
-		if document, item := documentOf(l.open(origin.Path).file(), object.Body); document != nil {
+	if origin.Path != "" && !origin.Template && l.open(origin.Path).file != nil {
+		if document, item := documentOf(l.open(origin.Path).file, object.Body); document != nil {
 			root, _ := document.Value().(manifest.Map)
 			written, _ := manifest.Lookup(root, item+"/metadata/name")
 			return subject{object.Body, manifest.Text(written)}

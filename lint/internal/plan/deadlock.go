@@ -7,8 +7,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/site"
 )
 
 // Deadlock is an object that a sync waits for, and that cannot get ready before a later step of that sync.
@@ -23,33 +25,33 @@ type Deadlock struct {
 	Later *fleet.Object
 	// Switch is the dotted path of a chart's value that leaves the waiter out when false.
 	Switch string
-	Doubt  string
+	Doubt  doubt.Doubt
 }
 
-func label(object *fleet.Object) string {
-	return object.Body.Kind() + "/" + cmp.Or(object.Body.Name(), manifest.String(object.Body, "metadata", "generateName"))
-}
+var claim = manifest.GroupKind{Kind: "PersistentVolumeClaim"}
+
+func label(object *fleet.Object) string { return object.Resource().Label() }
 
 // Deadlocks returns an Application's deadlocks, in the order in which its sync would meet them.
 func (p *Plan) Deadlocks(app *fleet.App) []Deadlock {
-	if app.IsSet || app == p.fleet.Unreached {
+	if app.IsSet || app.IsUnreached() {
 		return nil
 	}
 	found := p.chartDeadlocks(app)
-	if !slices.ContainsFunc(app.Objects, func(object *fleet.Object) bool { return runs(object) && momentOf(object) != mainMoment }) {
+	if !slices.ContainsFunc(app.Objects, func(object *fleet.Object) bool { return object.IsSynced() && momentOf(object) != mainMoment }) {
 		return found
 	}
-	objects := slices.DeleteFunc(slices.Clone(app.Objects), func(object *fleet.Object) bool { return !runs(object) })
+	objects := slices.DeleteFunc(slices.Clone(app.Objects), func(object *fleet.Object) bool { return !object.IsSynced() })
 	slices.SortStableFunc(objects, func(a, b *fleet.Object) int { return momentOf(a).compare(momentOf(b)) })
 	makers, users := map[fleet.Key]*fleet.Object{}, map[fleet.Key]*fleet.Object{}
-	needs := make([][]reference, len(objects))
+	needs := make([][]site.Reference, len(objects))
 	for i, object := range slices.Backward(objects) {
-		for _, key := range made(object) {
+		for _, key := range site.Makes(object) {
 			makers[key] = object
 		}
-		needs[i] = references(object)
+		needs[i] = site.References(object)
 		for _, need := range needs[i] {
-			users[need.to] = object
+			users[need.To] = object
 		}
 	}
 	for i, object := range objects {
@@ -62,8 +64,8 @@ func (p *Plan) Deadlocks(app *fleet.App) []Deadlock {
 		}
 		seen := map[fleet.Key]bool{}
 		for _, need := range needs[i] {
-			if maker := makers[need.to]; isLater(maker) && !seen[need.to] {
-				seen[need.to], found = true, append(found, p.lacking(object, need, maker)...)
+			if maker := makers[need.To]; isLater(maker) && !seen[need.To] {
+				seen[need.To], found = true, append(found, p.lacking(object, need, maker)...)
 			}
 		}
 	}
@@ -82,16 +84,16 @@ func isAwaited(object *fleet.Object) bool {
 	return spec["replicas"] != 0 && spec["suspend"] != true && spec["paused"] != true
 }
 
-func (p *Plan) lacking(object *fleet.Object, need reference, maker *fleet.Object) []Deadlock {
-	app, stock := object.Owner, p.stock()
-	if anyOther(stock.makers[clusterKey{app.Cluster.Key, need.to}], app) {
+func (p *Plan) lacking(object *fleet.Object, need site.Reference, maker *fleet.Object) []Deadlock {
+	app, cluster := object.Owner, p.sites.Destination(object.Owner)
+	if anyOther(cluster.Makers(need.To), app) {
 		return nil
 	}
-	deadlock := Deadlock{Object: object, Field: need.field, Waiter: label(object), Needs: need.to.Kind + "/" + need.to.Name, Later: maker, Doubt: need.doubt}
+	deadlock := Deadlock{Object: object, Field: need.Field, Waiter: label(object), Needs: need.To.Label(), Later: maker, Doubt: need.Doubt}
 	if maker.Body.Kind() == "Job" {
-		deadlock.Doubt = "if only that Job's script creates it"
+		deadlock.Doubt = doubt.ScriptCreates.Doubt()
 	}
-	deadlock.Doubt = cmp.Or(deadlock.Doubt, stock.unseen(app, object.Namespace))
+	deadlock.Doubt = cmp.Or(deadlock.Doubt, unrenderedIn(cluster, app, object.Namespace))
 	if object.Render != nil {
 		for _, chart := range object.Render.Charts {
 			for _, known := range p.products().ofChart(chart) {
@@ -106,29 +108,44 @@ func (p *Plan) lacking(object *fleet.Object, need reference, maker *fleet.Object
 	return []Deadlock{deadlock}
 }
 
+// anyOther reports whether one of the objects belongs to another Application.
+func anyOther(objects []*fleet.Object, app *fleet.App) bool {
+	return slices.ContainsFunc(objects, func(object *fleet.Object) bool { return object.Owner != app })
+}
+
+// unrenderedIn returns a doubt if an Application that could not be rendered may put something into a namespace.
+func unrenderedIn(cluster site.Site, app *fleet.App, namespace string) doubt.Doubt {
+	if app.HasGaps() {
+		return doubt.OwnGapBrings.Of(app.Name())
+	}
+	if others := cluster.Unrendered(namespace); len(others) > 0 {
+		return doubt.OtherGapBrings.Of(others[0].Name())
+	}
+	return doubt.None
+}
+
 func (p *Plan) unboundClaim(object, user *fleet.Object) []Deadlock {
-	app, stock := object.Owner, p.stock()
-	if manifest.String(object.Body, "spec", "volumeName") != "" || anyOther(stock.users[clusterKey{app.Cluster.Key, object.Key()}], app) {
+	app, cluster := object.Owner, p.sites.Destination(object.Owner)
+	if manifest.String(object.Body, "spec", "volumeName") != "" || anyOther(cluster.Users(object.Key()), app) {
 		return nil
 	}
 	deadlock := Deadlock{Object: object, Field: "/spec/storageClassName", Waiter: label(object), Needs: label(user), Later: user}
-	classes := stock.defaultClasses[app.Cluster.Key]
+	classes := cluster.DefaultClasses()
 	name, isNamed := manifest.Get(object.Body, "spec", "storageClassName").(string)
 	if isNamed {
-		classes = stock.makers[clusterKey{app.Cluster.Key, fleet.Key{GroupKind: storageClass, Name: name}}]
+		classes = cluster.Makers(fleet.Key{GroupKind: site.StorageClass, Name: name})
 	} else {
-		deadlock.Field, deadlock.Doubt = "/metadata/name", "unless the cluster has another default StorageClass"
+		deadlock.Field, deadlock.Doubt = "/metadata/name", doubt.OtherDefaultClass.Doubt()
 	}
-	i := slices.IndexFunc(classes, func(class *fleet.Object) bool { return mayShare(class.Owner, app) })
 	switch {
-	case i < 0 && catalogue.WaitsForFirstConsumer(name):
-		deadlock.Doubt = "if StorageClass " + name + ", which is not in the repository, has its usual volumeBindingMode"
-	case i < 0 || classes[i].Body["volumeBindingMode"] != "WaitForFirstConsumer":
+	case len(classes) == 0 && catalogue.WaitsForFirstConsumer(name):
+		deadlock.Doubt = doubt.UsualBindingMode.Of(name)
+	case len(classes) == 0 || classes[0].Body["volumeBindingMode"] != "WaitForFirstConsumer":
 		return nil
-	case fleet.Share(classes[i].Owner, app) != fleet.Shared:
-		deadlock.Doubt = "if " + classes[i].Owner.Name() + " brings its StorageClass to the same cluster"
-	case hasGaps(app):
-		deadlock.Doubt = "unless a pod in the part of " + app.Name() + " that could not be rendered uses it earlier"
+	case fleet.Share(classes[0].Owner, app) != fleet.Shared:
+		deadlock.Doubt = doubt.ClassOnSameCluster.Of(classes[0].Owner.Name())
+	case app.HasGaps():
+		deadlock.Doubt = doubt.OwnGapUses.Of(app.Name())
 	}
 	if slices.ContainsFunc(app.Objects, func(volume *fleet.Object) bool {
 		return volume.Body.Kind() == "PersistentVolume" && manifest.String(volume.Body, "spec", "claimRef", "name") == object.Body.Name()
@@ -151,7 +168,7 @@ func (p *Plan) chartDeadlocks(app *fleet.App) []Deadlock {
 					if len(hook.Switches) > 0 && !isOff(chart.Values, hook.Switches...) && inRange(chart.Version, hook.Charts) {
 						found = append(found, Deadlock{
 							Object: app.Manifest, Field: sourceOf(app, rendered).Field, Waiter: "Job/" + hook.Name, Needs: hook.Needs, Switch: hook.Switches[0],
-							Doubt: "going by the name and version of chart " + chart.Name + ", which is not cached",
+							Doubt: doubt.PresumedFromVersion.Of(chart.Name),
 						})
 					}
 				}

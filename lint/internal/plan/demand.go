@@ -36,7 +36,7 @@ func (p *Plan) demands(app *fleet.App) []*demand {
 	var demands []*demand
 	byKey, version := map[demandKey]*demand{}, app.Installation.Settings.Version
 	for _, object := range app.Objects {
-		if !runs(object) {
+		if !object.IsSynced() {
 			continue
 		}
 		key := demandKey{kind: object.Body.GroupKind(), at: momentOf(object), skipsDryRun: app.SkipsDryRun(object.Body, version)}

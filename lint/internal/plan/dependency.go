@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
-	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/parallel"
 )
 
@@ -25,7 +25,7 @@ type Dependency struct {
 	// Steerable is set if an earlier wave or step for First would order them, once the parent waits for its children.
 	Steerable bool
 	// Doubt says what, unseen, could make a bad Order harmless.
-	Doubt string
+	Doubt doubt.Doubt
 }
 
 // maxProviders bounds the work for one need. What more Applications than this provide is taken to be there.
@@ -55,12 +55,10 @@ type markets struct {
 	*Plan
 	byScope   map[scope]*market
 	byCluster map[string]*market
-	// given holds the kinds that the configuration says the clusters have.
-	given map[manifest.GroupKind]bool
 }
 
-func (p *Plan) scopeOf(app *fleet.App) scope {
-	top := p.lineage()[app][0].app
+func scopeOf(app *fleet.App) scope {
+	top := app.Lineage[0].App
 	return scope{top.Installation, top.Root, app.Cluster.Key}
 }
 
@@ -75,13 +73,10 @@ func marketIn[K comparable](all map[K]*market, key K) *market {
 // orders by itself within one Application, and what nothing below the same root provides.
 func (p *Plan) Dependencies() []Dependency {
 	apps := slices.DeleteFunc(slices.Clone(p.fleet.Apps), func(app *fleet.App) bool { return app.IsSet })
-	m := &markets{Plan: p, byScope: map[scope]*market{}, byCluster: map[string]*market{}, given: map[manifest.GroupKind]bool{}}
-	for _, crd := range p.fleet.CRDs {
-		m.given[definedKind(crd)] = true
-	}
+	m := &markets{Plan: p, byScope: map[scope]*market{}, byCluster: map[string]*market{}}
 	for _, app := range apps {
-		offers, installers, isOpaque := p.offers(app), installersOf(app), hasGaps(app) && p.products().isOpaque(app)
-		for _, at := range []*market{marketIn(m.byScope, p.scopeOf(app)), marketIn(m.byCluster, app.Cluster.Key)} {
+		offers, installers, isOpaque := p.offers(app), installersOf(app), app.HasGaps() && p.products().isOpaque(app)
+		for _, at := range []*market{marketIn(m.byScope, scopeOf(app)), marketIn(m.byCluster, app.Cluster.Key)} {
 			for i, o := range offers {
 				key := offerKey{o.need, o.name}
 				at.offers[key] = append(at.offers[key], &offers[i])
@@ -122,10 +117,10 @@ func (at *market) matching(d *demand, need Need) []*offer {
 }
 
 func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
-	if need == Namespace && hasNamespace(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.given[d.kind]) {
+	if need == Namespace && hasNamespace(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.sites.IsGiven(d.kind)) {
 		return Dependency{}, false
 	}
-	offers := m.byScope[m.scopeOf(d.app)].matching(d, need)
+	offers := m.byScope[scopeOf(d.app)].matching(d, need)
 	if len(offers) == 0 && need == Kind {
 		offers = m.guess(d)
 	}
@@ -154,7 +149,7 @@ func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
 	if need == Namespace {
 		dependency.Name, dependency.Field = d.namespace, "/metadata/namespace"
 	}
-	if best.order >= Reversed && dependency.Doubt == "" {
+	if best.order >= Reversed && !dependency.Doubt.Exists() {
 		dependency.Doubt = m.rescue(d, need)
 	}
 	return dependency, true
@@ -162,16 +157,16 @@ func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
 
 // guess returns the packages and operators that may bring a kind which nothing is known to.
 func (m *markets) guess(d *demand) []*offer {
-	if len(m.fleet.Definitions(d.kind)) > 0 && slices.ContainsFunc(m.byCluster[d.app.Cluster.Key].matching(d, Kind), func(o *offer) bool { return mayShare(o.app, d.app) }) {
+	if m.sites.IsDefined(d.kind) && slices.ContainsFunc(m.byCluster[d.app.Cluster.Key].matching(d, Kind), func(o *offer) bool { return fleet.MayShare(o.app, d.app) }) {
 		return nil
 	}
-	here := m.byScope[m.scopeOf(d.app)]
+	here := m.byScope[scopeOf(d.app)]
 	var offers []*offer
 	var stranger *installer
 	for _, candidate := range here.installers {
 		isOwn, isRole := candidate.Owner == d.app, candidate.groups != nil
 		switch {
-		case isRole && (!isOwn || hasGaps(d.app) || m.products().knows(d.kind)):
+		case isRole && (!isOwn || d.app.HasGaps() || m.products().knows(d.kind)):
 		case candidate.fits(d.kind):
 			offers = append(offers, new(candidate.offer(d.kind)))
 		case isOwn && stranger == nil && candidate.Body.GroupKind() == subscription:
@@ -185,29 +180,27 @@ func (m *markets) guess(d *demand) []*offer {
 	return []*offer{new(stranger.offer(d.kind))}
 }
 
-func mayShare(a, b *fleet.App) bool { return fleet.Share(a, b) != fleet.Separate }
-
 // rescue returns what, unseen or applied by hand, may meet a demand that its own tree cannot.
-func (m *markets) rescue(d *demand, need Need) string {
+func (m *markets) rescue(d *demand, need Need) doubt.Doubt {
 	if need == Webhook {
-		return ""
+		return doubt.None
 	}
-	cluster, own := m.byCluster[d.app.Cluster.Key], m.scopeOf(d.app)
+	cluster, own := m.byCluster[d.app.Cluster.Key], scopeOf(d.app)
 	for _, o := range cluster.matching(d, need) {
-		if m.scopeOf(o.app) != own && mayShare(o.app, d.app) {
-			return "unless " + o.app.Name() + ", from another root, is synced first"
+		if scopeOf(o.app) != own && fleet.MayShare(o.app, d.app) {
+			return doubt.OtherRoot.Of(o.app.Name())
 		}
 	}
 	mayComeFirst := func(app *fleet.App) bool {
-		if m.scopeOf(app) != own {
-			return mayShare(app, d.app)
+		if scopeOf(app) != own {
+			return fleet.MayShare(app, d.app)
 		}
 		return m.judge(d, &offer{need: need, app: app, at: mainMoment}).order < Reversed
 	}
 	for _, opaque := range [][]*fleet.App{m.byScope[own].opaque, cluster.opaque} {
 		if i := slices.IndexFunc(opaque, mayComeFirst); i >= 0 {
-			return "unless an Application that could not be rendered in full, such as " + opaque[i].Name() + ", brings it first"
+			return doubt.AnyGapBrings.Of(opaque[i].Name())
 		}
 	}
-	return ""
+	return doubt.None
 }

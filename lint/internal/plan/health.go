@@ -6,6 +6,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -21,7 +22,7 @@ func hasHealth(kind manifest.GroupKind, settings *argocd.Settings) bool {
 type Gate struct {
 	On bool
 	// Doubt says what, unseen, could turn the answer round.
-	Doubt string
+	Doubt doubt.Doubt
 	// needsSync is set if a child must be Synced to count as Healthy.
 	needsSync bool
 }
@@ -34,13 +35,13 @@ func applicationHealth(settings *argocd.Settings) Gate {
 		return Gate{On: script == "" || strings.Contains(script, "obj"), needsSync: strings.Contains(script, "status.sync")}
 	}
 	if file := settings.Unreadable[argocd.ApplicationHealthKey]; file != "" {
-		return Gate{On: true, Doubt: "if " + file + " gives Applications a health check"}
+		return Gate{On: true, Doubt: doubt.HealthCheckInScript.Of(file)}
 	}
 	if file := settings.Unreadable["resource.customizations"]; file != "" {
-		return Gate{Doubt: "unless " + file + " sets that health check"}
+		return Gate{Doubt: doubt.HealthCheckElsewhere.Of(file)}
 	}
 	if !settings.Seen[argocd.MainConfigMap] {
-		return Gate{Doubt: "unless argocd-cm, which is not in the repository, has that health check"}
+		return Gate{Doubt: doubt.HealthCheckUnseen.Doubt()}
 	}
 	return Gate{}
 }

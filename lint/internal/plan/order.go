@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 )
 
@@ -26,41 +27,6 @@ const (
 	Unserved
 )
 
-// link is an Application, and the object by which its parent creates it. That is nil for a root.
-type link struct {
-	app    *fleet.App
-	object *fleet.Object
-}
-
-// lineages returns the way from a root down to each Application that comes to exist, through first parents.
-func lineages(f *fleet.Fleet) map[*fleet.App][]link {
-	all := make(map[*fleet.App][]link, len(f.Apps))
-	for _, app := range f.Apps {
-		all[app] = []link{{app: app}}
-		for _, parent := range app.Parents {
-			if above := all[parent]; above != nil && parent != app {
-				if object := creator(parent, app); object != nil && runs(object) {
-					all[app] = append(slices.Clip(above), link{app, object})
-					break
-				}
-			}
-		}
-	}
-	return all
-}
-
-func creator(parent, child *fleet.App) *fleet.Object {
-	if child.Manifest.Owner == parent {
-		return child.Manifest
-	}
-	for _, object := range parent.Objects {
-		if object.Body.Kind() == child.Kind() && object.Body.Name() == child.Name() {
-			return object
-		}
-	}
-	return nil
-}
-
 // verdict is the order of one demand and one offer.
 type verdict struct {
 	order Order
@@ -68,14 +34,14 @@ type verdict struct {
 	first, then *fleet.Object
 	// steerable is set if an earlier wave on first would order them, given a gate.
 	steerable bool
-	doubt     string
+	doubt     doubt.Doubt
 }
 
 // judge orders a demand and an offer that descend from the same root.
 func (p *Plan) judge(d *demand, o *offer) verdict {
-	toConsumer, toProvider := p.lineage()[d.app], p.lineage()[o.app]
+	toConsumer, toProvider := d.app.Lineage, o.app.Lineage
 	shared := 0
-	for shared < min(len(toConsumer), len(toProvider)) && toConsumer[shared].app == toProvider[shared].app {
+	for shared < min(len(toConsumer), len(toProvider)) && toConsumer[shared].App == toProvider[shared].App {
 		shared++
 	}
 	toConsumer, toProvider = toConsumer[shared:], toProvider[shared:]
@@ -90,13 +56,13 @@ func (p *Plan) judge(d *demand, o *offer) verdict {
 	default:
 		v = p.judgeSiblings(d, o, toConsumer, toProvider)
 	}
-	isManual := func(l link) bool { return !l.app.IsSet && !l.app.Automated() && !isRolling(l.app.Set()) }
-	below := slices.Concat(toConsumer, toProvider, []link{{app: d.app}})
+	isManual := func(l fleet.Link) bool { return !l.App.IsSet && !l.App.Automated() && !isRolling(l.App.Set()) }
+	below := slices.Concat(toConsumer, toProvider, []fleet.Link{{App: d.app}})
 	if (v.order == Racing || v.order == Unawaited) && slices.ContainsFunc(below, isManual) {
 		v.order = ByHand
 	}
-	if i := slices.IndexFunc(toProvider, func(l link) bool { return hasOtherParent(l.app) }); i >= 0 {
-		v.doubt = cmp.Or(v.doubt, "unless another parent creates "+toProvider[i].app.Name()+" first")
+	if i := slices.IndexFunc(toProvider, func(l fleet.Link) bool { return hasOtherParent(l.App) }); i >= 0 {
+		v.doubt = cmp.Or(v.doubt, doubt.OtherParent.Of(toProvider[i].App.Name()))
 	}
 	return v
 }
@@ -107,15 +73,15 @@ func hasOtherParent(app *fleet.App) bool {
 
 // passesHealth reports whether the health of the last Application of a way down reaches the first. An ApplicationSet
 // is Healthy as soon as it has created its Applications, unless it rolls them out.
-func (p *Plan) passesHealth(way []link) bool {
-	return !slices.ContainsFunc(way, func(l link) bool { return l.app.IsSet && (!isRolling(l.app) || !p.Gate(l.app).On) })
+func (p *Plan) passesHealth(way []fleet.Link) bool {
+	return !slices.ContainsFunc(way, func(l fleet.Link) bool { return l.App.IsSet && (!isRolling(l.App) || !p.Gate(l.App).On) })
 }
 
 // judgeWithin is for a provider that is the consumer itself, or below it by the way toProvider.
-func (p *Plan) judgeWithin(d *demand, o *offer, toProvider []link) verdict {
+func (p *Plan) judgeWithin(d *demand, o *offer, toProvider []fleet.Link) verdict {
 	v, at := verdict{first: o.object, then: d.objects[0], steerable: p.passesHealth(toProvider)}, o.at
 	if len(toProvider) > 0 {
-		v.first, at = toProvider[0].object, momentOf(toProvider[0].object)
+		v.first, at = toProvider[0].Object, momentOf(toProvider[0].Object)
 	} else if !o.atRunTime {
 		return verdict{}
 	}
@@ -147,8 +113,8 @@ func afterWait(steerable bool, gate Gate) Order {
 }
 
 // judgeBelow is for a consumer that is below its provider by the way toConsumer.
-func (p *Plan) judgeBelow(d *demand, o *offer, toConsumer []link) verdict {
-	v, at := verdict{first: o.object, then: toConsumer[0].object, steerable: o.object != nil}, o.at
+func (p *Plan) judgeBelow(d *demand, o *offer, toConsumer []fleet.Link) verdict {
+	v, at := verdict{first: o.object, then: toConsumer[0].Object, steerable: o.object != nil}, o.at
 	if o.object != nil && !o.atRunTime {
 		at = p.pulledForward(o)
 	}
@@ -164,20 +130,17 @@ func (p *Plan) judgeBelow(d *demand, o *offer, toConsumer []link) verdict {
 
 // pulledForward returns when a Namespace or CRD is really applied.
 func (p *Plan) pulledForward(o *offer) moment {
-	type applied = map[*fleet.Object]moment
-	known, ok := p.applied.Load(o.app)
-	if !ok {
-		moments := applied{}
+	return p.applied.Get(o.app, func() map[*fleet.Object]moment {
+		moments := map[*fleet.Object]moment{}
 		for _, t := range slices.Backward(tasks(o.app)) {
 			moments[t.object] = t.at
 		}
-		known, _ = p.applied.LoadOrStore(o.app, moments)
-	}
-	return known.(applied)[o.object]
+		return moments
+	})[o.object]
 }
 
-func (p *Plan) judgeSiblings(d *demand, o *offer, toConsumer, toProvider []link) verdict {
-	v := verdict{order: Racing, first: toProvider[0].object, then: toConsumer[0].object, steerable: p.passesHealth(toProvider)}
+func (p *Plan) judgeSiblings(d *demand, o *offer, toConsumer, toProvider []fleet.Link) verdict {
+	v := verdict{order: Racing, first: toProvider[0].Object, then: toConsumer[0].Object, steerable: p.passesHealth(toProvider)}
 	parent := v.first.Owner
 	if parent.IsSet && len(toProvider) > 1 && !applicationHealth(parent.Installation.Settings).On {
 		v.steerable = false // The step would wait for an Application that does not wait for its own children.
@@ -190,7 +153,7 @@ func (p *Plan) judgeSiblings(d *demand, o *offer, toConsumer, toProvider []link)
 		}
 	} else if parent.IsSet {
 		gate, order = Gate{}, cmp.Compare(annotatedWave(v.first), annotatedWave(v.then))
-	} else if order < 0 && toProvider[0].app.IsSet {
+	} else if order < 0 && toProvider[0].App.IsSet {
 		gate = Gate{On: true} // An ApplicationSet has a health check of its own.
 	}
 	switch {
@@ -206,7 +169,7 @@ func (p *Plan) judgeSiblings(d *demand, o *offer, toConsumer, toProvider []link)
 }
 
 // stalls reports whether a consumer that lacks what it needs holds up the parent at the top of the way down to it.
-func (p *Plan) stalls(d *demand, need Need, gate Gate, way []link) bool {
+func (p *Plan) stalls(d *demand, need Need, gate Gate, way []fleet.Link) bool {
 	if !gate.On || !p.passesHealth(way) {
 		return false
 	}
@@ -223,5 +186,5 @@ func (p *Plan) stalls(d *demand, need Need, gate Gate, way []link) bool {
 	isAll := !slices.ContainsFunc(d.app.Objects, func(object *fleet.Object) bool {
 		return object.IsCompared() && momentOf(object).compare(d.at) <= 0 && !d.covers(need, object)
 	})
-	return staysUnhealthy(d.app, d.objects, isAll && !hasGaps(d.app))
+	return staysUnhealthy(d.app, d.objects, isAll && !d.app.HasGaps())
 }

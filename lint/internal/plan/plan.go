@@ -5,29 +5,23 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/memo"
+	"github.com/synclint/synclint/lint/internal/site"
 )
 
 // Plan answers questions about the order in a fleet. It is safe for concurrent use.
 type Plan struct {
 	fleet *fleet.Fleet
-	// Each of these is computed when it is first needed.
-	products          func() *products
-	lineage           func() map[*fleet.App][]link
-	stock             func() *stock
-	progressiveByFlag func() bool
+	sites *site.Sites
+	// products is indexed when it is first needed.
+	products func() *products
 	// applied holds, by Application, when each object is first applied.
-	applied sync.Map
+	applied memo.Table[*fleet.App, map[*fleet.Object]moment]
 }
 
-// New returns the plan of a fleet. own holds the products that the configuration adds to the catalogue.
-func New(f *fleet.Fleet, own []catalogue.Product) *Plan {
-	return &Plan{
-		fleet:             f,
-		products:          sync.OnceValue(func() *products { return indexProducts(own) }),
-		lineage:           sync.OnceValue(func() map[*fleet.App][]link { return lineages(f) }),
-		stock:             sync.OnceValue(func() *stock { return takeStock(f) }),
-		progressiveByFlag: sync.OnceValue(func() bool { return findProgressiveFlag(f) }),
-	}
+// New returns the plan of a fleet, given the catalogue's products.
+func New(f *fleet.Fleet, sites *site.Sites, known []catalogue.Product) *Plan {
+	return &Plan{fleet: f, sites: sites, products: sync.OnceValue(func() *products { return indexProducts(known) })}
 }
 
 // Source is the part of an object, or of an Application's manifest, that brings something.
@@ -35,5 +29,3 @@ type Source struct {
 	Object *fleet.Object
 	Field  string
 }
-
-func hasGaps(app *fleet.App) bool { return len(app.Gaps)+len(app.Faults) > 0 }

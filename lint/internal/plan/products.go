@@ -24,12 +24,12 @@ type productChart struct {
 	product *catalogue.Product
 }
 
-func indexProducts(own []catalogue.Product) *products {
+func indexProducts(known []catalogue.Product) *products {
 	index := &products{
 		byChart: map[string][]productChart{}, served: map[string]bool{},
 		byPackage: map[string][]*catalogue.Product{}, byRepository: map[string][]*catalogue.Product{},
 	}
-	for _, product := range slices.Concat(own, catalogue.Products()) {
+	for _, product := range known {
 		for _, chart := range product.Charts {
 			index.byChart[chart.Name] = append(index.byChart[chart.Name], productChart{chart, &product})
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -42,7 +43,7 @@ type offer struct {
 	at     moment
 	// atRunTime is set for what is there only once a controller has acted.
 	atRunTime bool
-	doubt     string
+	doubt     doubt.Doubt
 	// hook is set for a webhook that is rendered.
 	hook *webhook
 }
@@ -58,7 +59,7 @@ func (p *Plan) offers(app *fleet.App) []offer {
 		offers = append(offers, offer{need: Namespace, name: namespace, app: app, source: Source{app.Manifest, "/spec/destination/namespace"}, at: moment{phase: -1}})
 	}
 	for _, object := range app.Objects {
-		if runs(object) {
+		if object.IsSynced() {
 			offers = append(offers, p.objectOffers(object)...)
 		}
 	}
@@ -134,7 +135,7 @@ func (p *Plan) remoteOffers(app *fleet.App, rendered *fleet.Render) []offer {
 			for _, name := range product.Kinds {
 				offers = append(offers, offer{
 					need: Kind, name: name, app: app, source: sourceOf(app, rendered), at: mainMoment,
-					doubt: "if what it takes from " + repository + ", which is not cached, holds the CRD",
+					doubt: doubt.RemoteHoldsCRD.Of(repository),
 				})
 			}
 		}
@@ -155,7 +156,7 @@ func installersOf(app *fleet.App) []installer {
 	var installers []installer
 	for _, object := range app.Objects {
 		switch kind := object.Body.GroupKind(); {
-		case !runs(object):
+		case !object.IsSynced():
 		case kind == subscription:
 			installers = append(installers, installer{Object: object, name: manifest.String(object.Body, "spec", "name")})
 		case kind.Group == "pkg.crossplane.io" && manifest.String(object.Body, "spec", "package") != "":
@@ -220,6 +221,6 @@ func resembles(name string, kind manifest.GroupKind) bool {
 
 func (i installer) offer(kind manifest.GroupKind) offer {
 	made := offerOf(Kind, kind.String(), i.Object, true)
-	made.doubt = "if " + cmp.Or(i.name, "what runs with that role") + " is what brings that kind"
+	made.doubt = doubt.InstallerBrings.Of(cmp.Or(i.name, "what runs with that role"))
 	return made
 }

@@ -1,11 +1,10 @@
 package plan
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -63,46 +62,14 @@ func (p *Plan) Gate(parent *fleet.App) Gate {
 	switch {
 	case !parent.IsSet:
 		return applicationHealth(settings)
-	case settings.Value(argocd.ParamsConfigMap, progressiveKey) == "true" || p.progressiveByFlag():
+	case settings.Value(argocd.ParamsConfigMap, progressiveKey) == "true" || p.sites.ProgressiveSyncs():
 		return Gate{On: true, needsSync: true}
 	case settings.Unreadable[progressiveKey] != "":
-		return Gate{On: true, needsSync: true, Doubt: "if " + settings.Unreadable[progressiveKey] + " enables progressive syncs"}
+		return Gate{On: true, needsSync: true, Doubt: doubt.ProgressiveInScript.Of(settings.Unreadable[progressiveKey])}
 	case !settings.Seen[argocd.ParamsConfigMap]:
-		return Gate{Doubt: "unless argocd-cmd-params-cm, which is not in the repository, enables them"}
+		return Gate{Doubt: doubt.ProgressiveUnseen.Doubt()}
 	}
 	return Gate{}
-}
-
-// findProgressiveFlag looks for the controller's flag or variable, which charts and the operator each put elsewhere.
-func findProgressiveFlag(f *fleet.Fleet) bool {
-	var documents []manifest.Object
-	seen := map[*fleet.Object]bool{nil: true}
-	for _, installation := range f.Installations {
-		for _, holder := range installation.Holders {
-			if !seen[holder] {
-				seen[holder], documents = true, append(documents, holder.Body)
-			}
-		}
-	}
-	for _, app := range f.Apps {
-		for _, object := range app.Objects {
-			if kind := object.Body.Kind(); kind == "ArgoCD" || kind == "Deployment" && strings.Contains(object.Body.Name(), "applicationset") {
-				documents = append(documents, object.Body)
-			}
-		}
-		for _, rendered := range app.Renders {
-			for _, chart := range rendered.Charts {
-				if chart.Name == "argo-cd" {
-					documents = append(documents, chart.Values)
-				}
-			}
-		}
-	}
-	return slices.ContainsFunc(documents, func(document manifest.Object) bool {
-		text := manifest.JSON(document)
-		return bytes.Contains(text, []byte(`-enable-progressive-syncs"`)) || bytes.Contains(text, []byte(`-enable-progressive-syncs=true`)) ||
-			bytes.Contains(text, []byte(`ENABLE_PROGRESSIVE_SYNCS","value":"true"`))
-	})
 }
 
 // annotatedWave returns the wave that a generated Application asks for in vain.

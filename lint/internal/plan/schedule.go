@@ -32,11 +32,6 @@ func momentOf(object *fleet.Object) moment {
 	return moment{slices.Index(argocd.Phases, object.Timing.Phases[0]), object.Timing.Wave}
 }
 
-// runs reports whether a successful sync applies the object.
-func runs(object *fleet.Object) bool {
-	return object.IsApplied() && momentOf(object).phase <= lastPhase
-}
-
 // Step is what a sync applies together.
 type Step struct {
 	Phase argocd.Phase

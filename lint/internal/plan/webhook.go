@@ -28,7 +28,7 @@ func webhookOffers(configuration *fleet.Object) []offer {
 		}
 		reference := manifest.MapAt(declared, "clientConfig", "service")
 		wanted := fleet.Key{GroupKind: manifest.GroupKind{Kind: "Service"}, Namespace: manifest.String(reference, "namespace"), Name: manifest.String(reference, "name")}
-		i := slices.IndexFunc(configuration.Owner.Objects, func(object *fleet.Object) bool { return object.Key() == wanted && runs(object) })
+		i := slices.IndexFunc(configuration.Owner.Objects, func(object *fleet.Object) bool { return object.Key() == wanted && object.IsSynced() })
 		if i < 0 {
 			continue
 		}

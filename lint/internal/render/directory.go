@@ -9,6 +9,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -40,7 +41,7 @@ func (j *job) directory() error {
 	})
 	if total > maxDirectorySize {
 		problem := output.ProblemAt("/path", cause.DirectoryTooLarge, j.dir)
-		problem.Doubt = "unless reposerver.max.combined.directory.manifests.size is raised"
+		problem.Doubt = doubt.SettingRaised.Of("reposerver.max.combined.directory.manifests.size")
 		return problem
 	}
 	return nil

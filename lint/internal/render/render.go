@@ -154,7 +154,7 @@ func Discover(entries []source.Entry) output.Tool {
 		case entry.Kind == source.Dir:
 		case strings.HasSuffix(entry.Name, "Chart.yaml"):
 			tool = output.Helm
-		case kustomize.IsKustomization(entry.Name):
+		case output.IsKustomization(entry.Name):
 			tool = output.Kustomize
 		}
 	}

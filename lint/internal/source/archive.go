@@ -125,7 +125,7 @@ func readSized(reader io.Reader, size int64) ([]byte, error) {
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(reader, data); err != nil {
-		return nil, withoutPath(err)
+		return nil, WithoutPath(err)
 	}
 	return data, nil
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -21,13 +22,12 @@ type folder struct {
 	// what git ignores, since Argo CD will never see that.
 	tracked  func() map[string]bool
 	patterns sync.Map // directory to []gitignore.Pattern
-	// edited replaces the content of files.
-	edited map[string][]byte
+	overlay  Overlay
 }
 
 func (f *folder) onDisk(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
-func (f *folder) list(dir string) []Entry {
+func (f *folder) listOnDisk(dir string) []Entry {
 	found, _ := os.ReadDir(f.onDisk(dir)) // What cannot be listed is as good as empty.
 	entries := make([]Entry, 0, len(found))
 	for _, entry := range found {
@@ -41,10 +41,15 @@ func (f *folder) list(dir string) []Entry {
 			entries = append(entries, Entry{entry.Name(), Link})
 		}
 	}
+	return entries
+}
+
+func (f *folder) list(dir string) []Entry {
+	entries := f.overlay.apply(dir, f.listOnDisk)
 	if f.tracked == nil {
 		return entries
 	}
-	patterns := f.ignorePatterns(dir, slices.Contains(entries, Entry{".gitignore", File}))
+	patterns := f.ignorePatterns(dir, entries)
 	if len(patterns) == 0 {
 		return entries
 	}
@@ -64,17 +69,20 @@ func isBuiltDependency(dir string, entry Entry) bool {
 	return entry == Entry{"charts", Dir} || path.Base(dir) == "charts" && strings.HasSuffix(entry.Name, ".tgz")
 }
 
-// ignorePatterns relies on a directory being listed after its parent.
-func (f *folder) ignorePatterns(dir string, hasOwn bool) []gitignore.Pattern {
+// ignorePatterns returns what git ignores in a directory that has these entries.
+func (f *folder) ignorePatterns(dir string, entries []Entry) []gitignore.Pattern {
 	var patterns []gitignore.Pattern
 	var domain []string
 	if dir != "." {
 		domain = strings.Split(dir, "/")
-		if inherited, ok := f.patterns.Load(path.Dir(dir)); ok {
-			patterns = slices.Clip(inherited.([]gitignore.Pattern))
+		parent := path.Dir(dir)
+		inherited, ok := f.patterns.Load(parent)
+		if !ok {
+			inherited = f.ignorePatterns(parent, f.overlay.apply(parent, f.listOnDisk))
 		}
+		patterns = slices.Clip(inherited.([]gitignore.Pattern))
 	}
-	if hasOwn {
+	if slices.Contains(entries, Entry{".gitignore", File}) {
 		text, _ := f.read(join(dir, ".gitignore"), File)
 		for line := range strings.Lines(string(text)) {
 			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
@@ -94,24 +102,24 @@ func (f *folder) read(name string, kind Kind) ([]byte, error) {
 		}
 		return []byte(filepath.ToSlash(target)), err
 	}
-	if data, ok := f.edited[name]; ok {
-		return data, nil
+	if file, ok := f.overlay[name]; ok {
+		return readSized(bytes.NewReader(file.Content), int64(len(file.Content)))
 	}
 	// Without that flag, Go spends four system calls on setting and clearing it.
 	file, err := os.OpenFile(f.onDisk(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, WithoutPath(err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, WithoutPath(err)
 	}
 	return readSized(file, info.Size())
 }
 
-// withoutPath keeps this machine's directories out of messages.
-func withoutPath(err error) error {
+// WithoutPath keeps this machine's directories out of messages.
+func WithoutPath(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}

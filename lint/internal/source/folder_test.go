@@ -35,7 +35,7 @@ func TestNothingIsHiddenWithoutAnIndex(t *testing.T) {
 
 func TestEditsReplaceContent(t *testing.T) {
 	dir := files{"a.yaml": "on disk", "link": linkTo + "a.yaml"}.writeTo(t, t.TempDir())
-	expectFile(t, openWorkspace(t, Spec{Root: dir, Edited: map[string][]byte{"a.yaml": []byte("edited")}}).Local, "link", "edited")
+	expectFile(t, openWorkspace(t, Spec{Root: dir, Overlay: Overlay{"a.yaml": {Content: []byte("edited")}}}).Local, "link", "edited")
 }
 
 func TestErrorsDoNotShowTheRoot(t *testing.T) {

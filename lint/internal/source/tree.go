@@ -58,7 +58,8 @@ type storage interface {
 type Tree struct {
 	storage storage
 	// fixedID identifies the whole content of a tree that cannot change. It is empty for a folder on disk.
-	fixedID  string
+	fixedID string
+	// These go by real paths, so that a change to one leaves no copy under the name of a link.
 	listings sync.Map // path to []Entry
 	contents sync.Map // path to []byte
 	digests  sync.Map // path to Digest
@@ -88,17 +89,23 @@ func (t *Tree) kindOf(dir, name string) Kind {
 
 // Stat follows links and returns the real path and what it names.
 func (t *Tree) Stat(name string) (string, Kind) {
-	resolved, kind, hops := ".", Dir, 0
+	resolved, kind, _ := t.resolve(name)
+	return resolved, kind
+}
+
+// resolve is Stat, and also counts the links on the way.
+func (t *Tree) resolve(name string) (resolved string, kind Kind, hops int) {
+	resolved, kind = ".", Dir
 	for rest := name; rest != ""; {
 		var segment string
 		segment, rest, _ = strings.Cut(rest, "/")
 		switch {
 		case segment == "" || segment == ".":
 		case kind != Dir:
-			return name, Missing
+			return name, Missing, hops
 		case segment == "..":
 			if resolved == "." {
-				return name, Outside
+				return name, Outside, hops
 			}
 			resolved = path.Dir(resolved)
 		default:
@@ -109,15 +116,15 @@ func (t *Tree) Stat(name string) (string, Kind) {
 			}
 			target, err := t.storage.read(next, Link)
 			if hops++; err != nil || hops > maxLinkHops {
-				return name, Missing
+				return name, Missing, hops
 			}
 			if path.IsAbs(string(target)) {
-				return name, Outside
+				return name, Outside, hops
 			}
 			rest, kind = string(target)+"/"+rest, Dir
 		}
 	}
-	return resolved, kind
+	return resolved, kind, hops
 }
 
 func join(dir, name string) string {
@@ -150,28 +157,35 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	case Missing, Link:
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	}
+	if known, ok := t.contents.Load(resolved); ok {
+		return known.([]byte), nil
+	}
 	data, err := t.storage.read(resolved, File)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(data) <= maxKeptFileSize {
-		known, _ := t.contents.LoadOrStore(name, data) // All readers see one content, even while the file is saved.
+		known, _ := t.contents.LoadOrStore(resolved, data) // All readers see one content, even while the file is saved.
 		data = known.([]byte)
 	}
 	return data, nil
 }
 
-// digest sums a file's content, or the reason that it has none.
-func (t *Tree) digest(name string) Digest {
+// Digest sums a file's content, or the reason that it has none.
+func (t *Tree) Digest(name string) Digest {
 	if known, ok := t.digests.Load(name); ok {
 		return known.(Digest)
 	}
 	data, err := t.Read(name)
-	sum := Digest(sha256.Sum256(data))
 	if err != nil {
-		sum = sha256.Sum256([]byte("\x00unreadable: " + err.Error()))
+		return sha256.Sum256([]byte("\x00unreadable: " + err.Error()))
 	}
-	t.digests.Store(name, sum)
+	resolved, _ := t.Stat(name)
+	if known, ok := t.digests.Load(resolved); ok {
+		return known.(Digest)
+	}
+	sum := Digest(sha256.Sum256(data))
+	t.digests.Store(resolved, sum)
 	return sum
 }
 

@@ -37,7 +37,7 @@ func (w *Workspace) Answer(input Input) Digest {
 		return Digest{}
 	}
 	if input.Question == AskRead {
-		return tree.digest(input.Path)
+		return tree.Digest(input.Path)
 	}
 	resolved, kind := tree.Stat(input.Path)
 	answer := append([]byte(resolved), 0, byte(kind))
@@ -159,7 +159,7 @@ func (v View) Read(path string) ([]byte, error) {
 	if v.recorder != nil && err == nil {
 		v.recorder.read[readFile{v.tree, path}] = true
 		// A large file is not kept, and so may have been saved since its answer was summed up.
-		if len(data) > maxKeptFileSize && v.tree.fixedID == "" && v.tree.digest(path) != sha256.Sum256(data) {
+		if len(data) > maxKeptFileSize && v.tree.fixedID == "" && v.tree.Digest(path) != sha256.Sum256(data) {
 			v.recorder.Unrepeatable = true
 		}
 	}

@@ -20,8 +20,8 @@ type Spec struct {
 	Root string
 	// Commit, if set, is linted in place of the working tree.
 	Commit string
-	// Edited replaces the content of files in the working tree.
-	Edited map[string][]byte
+	// Overlay changes the working tree.
+	Overlay Overlay
 	// URLs name this repository, and Revisions are those that the linted tree stands for.
 	URLs, Revisions []string
 	Mappings        []Mapping
@@ -54,7 +54,7 @@ func Open(spec Spec) (*Workspace, error) {
 		w.Local = &Tree{storage: tree.storage}
 		return w, nil
 	}
-	files := &folder{root: spec.Root, edited: spec.Edited}
+	files := &folder{root: spec.Root, overlay: spec.Overlay}
 	if w.git != nil && w.git.Root == spec.Root {
 		files.tracked = sync.OnceValue(w.git.trackedPaths)
 	}
@@ -139,7 +139,7 @@ func (w *Workspace) identity(remote Remote) string {
 func (w *Workspace) nearby(remote Remote) (tree *Tree, found bool, err error) {
 	for _, mapping := range w.Spec.Mappings {
 		if rest, ok := mapping.below(remote.URL); ok && mapping.Folder != "" {
-			tree, err := mapped(mapping.Folder, rest, remote)
+			tree, err := w.mapped(mapping.Folder, rest, remote)
 			return tree, !errors.Is(err, ErrNotCached), err
 		}
 	}
@@ -157,18 +157,18 @@ func (w *Workspace) nearby(remote Remote) (tree *Tree, found bool, err error) {
 }
 
 // mapped finds a Remote in the folder that stands for its URL.
-func mapped(dir, rest string, remote Remote) (*Tree, error) {
+func (w *Workspace) mapped(dir, rest string, remote Remote) (*Tree, error) {
 	info, err := os.Stat(dir)
 	if err == nil && isInGitDir(dir) {
 		err = errors.New("it is part of .git, which may hold credentials")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the folder that is mapped to %s: %w", WithoutCredentials(remote.URL), withoutPath(err))
+		return nil, fmt.Errorf("the folder that is mapped to %s: %w", WithoutCredentials(remote.URL), WithoutPath(err))
 	}
 	if !info.IsDir() {
 		dir, rest = filepath.Dir(dir), filepath.Base(dir)
 	}
-	tree := &Tree{storage: &folder{root: dir}}
+	tree := w.folderAt(dir)
 	rest = strings.TrimPrefix(rest, "/")
 	candidates := []string{rest, strings.TrimSuffix(rest, ".git")}
 	if remote.Kind == ChartRemote {
@@ -180,10 +180,19 @@ func mapped(dir, rest string, remote Remote) (*Tree, error) {
 		case kind == File:
 			return mappedFile(tree, resolved, remote)
 		case kind == Dir && (remote.Kind != ChartRemote || tree.kindOf(resolved, "Chart.yaml") != Missing):
-			return &Tree{storage: &folder{root: filepath.Join(dir, filepath.FromSlash(resolved))}}, nil
+			return w.folderAt(filepath.Join(dir, filepath.FromSlash(resolved))), nil
 		}
 	}
 	return nil, ErrNotCached
+}
+
+// folderAt opens a folder on disk, with the overlay if it is a part of the repository.
+func (w *Workspace) folderAt(dir string) *Tree {
+	files := &folder{root: dir}
+	if within, isWithin := PathIn(w.Spec.Root, dir); isWithin {
+		files.overlay = w.Spec.Overlay.below(within)
+	}
+	return &Tree{storage: files}
 }
 
 func isInGitDir(name string) bool {

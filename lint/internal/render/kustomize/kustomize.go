@@ -46,11 +46,6 @@ type Request struct {
 	Recorder  *source.Recorder
 }
 
-// IsKustomization reports whether Kustomize reads a file of this name.
-func IsKustomization(name string) bool {
-	return name == "kustomization.yaml" || name == "kustomization.yml" || name == "Kustomization"
-}
-
 // tolerance is how much of a kustomization is given up because part of its resources is not at hand.
 type tolerance int
 
@@ -86,7 +81,7 @@ var global sync.Mutex
 
 // Build adds a kustomization's objects to result.
 func Build(request Request, result *output.Result) error {
-	if !slices.ContainsFunc(request.Files.List(request.Dir), func(e source.Entry) bool { return IsKustomization(e.Name) }) {
+	if !slices.ContainsFunc(request.Files.List(request.Dir), func(e source.Entry) bool { return output.IsKustomization(e.Name) }) {
 		return ErrNoKustomization
 	}
 	global.Lock()
@@ -168,7 +163,7 @@ func (b *build) report(result *output.Result, succeeded bool) {
 	result.AskedAPIs, result.Needs = append(result.AskedAPIs, b.result.AskedAPIs...), append(result.Needs, b.result.Needs...)
 	for _, name := range b.read {
 		// After a failure its files count as unused, so that the Applications in them are checked on their own.
-		if local := b.local(name); local != "" && (succeeded || IsKustomization(path.Base(name))) {
+		if local := b.local(name); local != "" && (succeeded || output.IsKustomization(path.Base(name))) {
 			result.Used = append(result.Used, local)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 const componentMark = "+"
 
 func (b *build) intercept(name string, data []byte) ([]byte, error) {
-	if !IsKustomization(path.Base(name)) {
+	if !output.IsKustomization(path.Base(name)) {
 		if bytes.Contains(data, []byte("builtin")) && downloads(data) {
 			return nil, unsupported(b.describe(name) + " has a built-in plugin download a file")
 		}

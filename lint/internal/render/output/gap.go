@@ -78,6 +78,12 @@ func UnmappedPlugin(name string) Gap {
 	return NewGap(PluginGap, reason, Advice{Action: AddEntry, Key: "plugins", Entry: entry})
 }
 
+// Failed returns the gap that a failure to render leaves. Its remedy is the first line of the problem's.
+func Failed(problem Problem) Gap {
+	remedy, _, _ := strings.Cut(cmp.Or(problem.Remedy, "correct the source"), "\n")
+	return Gap{Kind: ErrorGap, Reason: problem.Message, Remedy: remedy}
+}
+
 // BrokenRoot returns the gap for the root at rootPath, which tool could not render.
 func BrokenRoot(problem Problem, rootPath string, tool Tool) Gap {
 	advice := Advice{Action: ExcludeRoot, Path: rootPath}

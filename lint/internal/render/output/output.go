@@ -40,9 +40,8 @@ type Result struct {
 	Needs []Need
 	// Probes says whether the paths that were wanted from another repository exist in this one.
 	Probes []Probe
-	// Digest sums up the rest, and Size is its length when encoded. The engine sets both.
+	// Digest sums up the rest. The engine sets it.
 	Digest source.Digest `cbor:"-"`
-	Size   int           `cbor:"-"`
 }
 
 // Probe is evidence on whether a URL is another name for the linted repository.

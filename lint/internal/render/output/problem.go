@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -16,7 +17,7 @@ type Problem struct {
 	// Missing holds the paths of the linted tree at which something was looked for in vain, if that is the cause.
 	Missing []string
 	// Doubt says what, unseen, could make the render work after all.
-	Doubt string
+	Doubt doubt.Doubt
 }
 
 // NewProblem returns the Problem with a cause at a place.

@@ -1,0 +1,37 @@
+package diff
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+var jqName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// JQPath returns the jq path of a field in every item of the lists that hold it.
+func (r Result) JQPath(pointer string) string {
+	var path strings.Builder
+	keys, parent := manifest.Keys(pointer), ""
+	for i, key := range keys {
+		switch isItem := manifest.IsIndex(key) && r.mayBeList(parent); {
+		case isItem && i == len(keys)-1:
+			path.WriteString("[" + key + "]")
+		case isItem:
+			path.WriteString("[]?")
+		case jqName.MatchString(key):
+			path.WriteString("." + key)
+		default:
+			path.WriteString("." + strconv.Quote(key))
+		}
+		parent += manifest.Pointer(key)
+	}
+	return path.String()
+}
+
+func (r Result) mayBeList(pointer string) bool {
+	live, _ := manifest.Lookup(r.Live, pointer)
+	desired, _ := manifest.Lookup(r.Desired, pointer)
+	return live == nil || isList(live) || isList(desired)
+}

@@ -1,0 +1,129 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/loose"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// assemble makes the contents of a fleet from its root trees.
+func (d *discovery) assemble(roots []*tree) *fleet.Contents {
+	contents := &fleet.Contents{Aliases: d.known.aliases}
+	slices.SortStableFunc(roots, func(a, b *tree) int { return strings.Compare(a.claim, b.claim) })
+	for _, t := range roots {
+		t.doubtIfUnlisted()
+	}
+	d.addInstallations(contents, roots)
+	d.checkAgainstSettings(contents)
+	contents.Remotes = remotesOf(contents.Apps, roots)
+	contents.CRDs = d.configuredCRDs()
+	if d.Unreached {
+		contents.Unreached = d.unreached(filesUsed(contents.Apps, roots))
+	}
+	d.addUnread(contents, roots)
+	d.addAssumptions(contents, roots)
+	d.place(contents)
+	return contents
+}
+
+// doubtIfUnlisted keeps errors off an Application that was taken out of its kustomization, but whose file was kept.
+// One that renders others is more likely to be the root.
+func (t *tree) doubtIfUnlisted() {
+	rendersOthers := func(app *fleet.App) bool { return !app.IsSet && len(app.Children) > 0 }
+	if !t.unlisted || slices.ContainsFunc(t.apps, rendersOthers) {
+		return
+	}
+	for _, app := range t.apps {
+		app.StandIn = cmp.Or(app.StandIn, doubt.Unlisted.Doubt())
+	}
+}
+
+// resultsOf returns how each root was read, and then what each Application rendered.
+func resultsOf(apps []*fleet.App, roots []*tree) []*output.Result {
+	var results []*output.Result
+	for _, t := range roots {
+		results = append(results, t.opened)
+	}
+	for _, app := range apps {
+		for _, rendered := range app.Renders {
+			results = append(results, rendered.Result)
+		}
+	}
+	return results
+}
+
+func remotesOf(apps []*fleet.App, roots []*tree) []source.Remote {
+	var remotes []source.Remote
+	seen := map[source.Remote]bool{}
+	for _, result := range resultsOf(apps, roots) {
+		for _, remote := range result.Remotes {
+			if !seen[remote] {
+				seen[remote] = true
+				remotes = append(remotes, remote)
+			}
+		}
+	}
+	return remotes
+}
+
+func filesUsed(apps []*fleet.App, roots []*tree) map[string]bool {
+	used := map[string]bool{}
+	for _, t := range roots {
+		maps.Copy(used, t.used)
+	}
+	for _, result := range resultsOf(apps, roots) {
+		for _, object := range result.Objects {
+			used[object.Origin.Path] = true
+		}
+	}
+	return used
+}
+
+func (d *discovery) configuredCRDs() []manifest.Object {
+	var crds []manifest.Object
+	for _, pattern := range d.Config.Catalogue.CRDs {
+		for _, name := range d.glob(pattern) {
+			documents, _ := d.read(loose.Request{Path: name})
+			for _, document := range documents {
+				crds = append(crds, document.Body)
+			}
+		}
+	}
+	return crds
+}
+
+// unreached gathers the manifests that no Application renders, as if one with default options did.
+func (d *discovery) unreached(used map[string]bool) *fleet.App {
+	const name = fleet.UnreachedName
+	body := manifest.Object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": manifest.Map{"name": name}}
+	app := &fleet.App{
+		Application:  argocd.Application{Object: body},
+		Manifest:     &fleet.Object{Object: output.Object{Body: body}},
+		Cluster:      fleet.Cluster{Key: name, Platform: d.Config.Platform},
+		Installation: &fleet.Installation{Name: name, Settings: d.known.settings, Configured: true},
+	}
+	patches := d.readKustomizations().partial
+	for _, file := range d.files {
+		isPlainManifest := isYAML(file.path) && file.chart == "" && !file.isKustomization && !patches[file.path]
+		if used[file.path] || !isPlainManifest {
+			continue
+		}
+		documents, _ := d.read(loose.Request{Path: file.path})
+		for _, document := range documents {
+			if document.Body.APIVersion() != "" && document.Body.Kind() != "" && document.Resource().Name != "" {
+				document.Owner = app
+				app.Objects = append(app.Objects, document)
+			}
+		}
+	}
+	return app
+}

@@ -1,0 +1,91 @@
+package discover
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// assumptions holds what was taken for granted, each once.
+type assumptions []string
+
+func (a *assumptions) add(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(*a, text) {
+		*a = append(*a, text)
+	}
+}
+
+func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
+	var all assumptions
+	for _, installation := range contents.Installations {
+		all.aboutSettings(installation.Settings)
+	}
+	for _, alias := range contents.Aliases {
+		all.aboutAlias(alias)
+	}
+	if contents.HasStandInCluster() {
+		all.add("no cluster is known, so cluster generators get a stand-in, for which nothing is an error; " +
+			"clusters lists the real ones")
+	}
+	if len(d.testFolders) > 0 {
+		folders := strings.Join(manifest.SortedKeys(d.testFolders), ", ")
+		all.add("%s is taken for test data, and not searched for roots; roots lists those that are real", folders)
+	}
+	for _, t := range byTier(roots) {
+		if t.tier == bootstrap && t.guess.Exists() && len(t.apps) > 0 {
+			all.add("%s; roots gives its values", t.guess.Statement())
+			contents.Guessed = append(contents.Guessed, t.root)
+		}
+		if t.lacksURL {
+			all.add("chart %s leaves repoURL empty, which is taken to mean this repository; roots gives its values", t.root.Path)
+		}
+	}
+	for _, file := range d.files {
+		if file.unreadable != nil && isYAML(file.path) {
+			all.add("passed over %v", file.unreadable)
+		}
+	}
+	if broken := brokenFiles(contents, roots); len(broken) > 0 {
+		const maxNamed = 3
+		if len(broken) > maxNamed {
+			broken = append(broken[:maxNamed], fmt.Sprintf("%d more", len(broken)-maxNamed))
+		}
+		all.add("passed over what looks like an Application but is not valid YAML, and that no source reads: %s",
+			strings.Join(broken, ", "))
+	}
+	contents.Assumptions = all
+}
+
+func (a *assumptions) aboutSettings(settings *argocd.Settings) {
+	version := settings.Version
+	if !settings.VersionKnown {
+		a.add("Argo CD is taken to be %s, the newest that synclint knows; --argocd-version or argocd.version sets it", version)
+	} else if version.Nearest() != version {
+		a.add("Argo CD %s is taken to behave as %s, the nearest version that synclint knows", version, version.Nearest())
+	}
+	const advice = "argocd.cm and argocd.params set them"
+	unseen := slices.DeleteFunc([]string{argocd.MainConfigMap, argocd.ParamsConfigMap}, func(name string) bool {
+		return settings.Seen[name]
+	})
+	switch len(unseen) {
+	case 1:
+		a.add("%s is not in the repository, so it is taken to have Argo CD's defaults; %s", unseen[0], advice)
+	case 2:
+		a.add("Argo CD's settings are not in the repository, so they are taken to be its defaults; %s", advice)
+	}
+}
+
+func (a *assumptions) aboutAlias(alias source.Remote) {
+	if alias.Version != "" {
+		a.add("the working tree is taken to be meant for the branch %s, which the Applications track; "+
+			"repository.revisions confirms it", alias.Version)
+		return
+	}
+	a.add("%s is taken to be this repository, as its paths exist here; "+
+		"repository.urls confirms it, and sources says otherwise", source.WithoutCredentials(alias.URL))
+}

@@ -1,0 +1,90 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render"
+	"github.com/synclint/synclint/lint/internal/render/loose"
+	"github.com/synclint/synclint/lint/internal/render/output"
+)
+
+// open returns a tree with the documents that a seed gives. A bootstrap chart may give several.
+func (d *discovery) open(s *seed) []*tree {
+	t := d.newTree(s)
+	if !s.isDir {
+		t.documents, t.opened = d.read(loose.Request{Path: s.claim, Variables: t.variables, Mentioning: appWords})
+		return []*tree{t}
+	}
+	d.renderBootstrap(t)
+	if !t.isGuessedChart() {
+		return []*tree{t}
+	}
+	if variants := d.variantsOf(s); len(variants) > 0 {
+		return variants
+	}
+	t.guess = doubt.DefaultValues.Of(s.root.Path)
+	return []*tree{t}
+}
+
+func (t *tree) isGuessedChart() bool { return t.tier == bootstrap && t.opened.Tool == output.Helm }
+
+// variantsOf renders a chart with each values file that lies beside its own, as it is then meant for one of those.
+func (d *discovery) variantsOf(s *seed) []*tree {
+	var variants []*tree
+	for _, entry := range d.Workspace.Local.List(s.root.Path) {
+		if !isValuesVariant(entry.Name) {
+			continue
+		}
+		variant := d.newTree(s)
+		variant.root.ValueFiles = []string{entry.Name}
+		variant.guess = doubt.EachValuesFile.Of(s.root.Path)
+		d.renderBootstrap(variant)
+		if slices.ContainsFunc(variant.documents, isApp) {
+			variants = append(variants, variant)
+		}
+	}
+	return variants
+}
+
+func isValuesVariant(name string) bool {
+	extension := path.Ext(name)
+	return strings.HasPrefix(name, "values") && name != "values.yaml" && (extension == ".yaml" || extension == ".yml")
+}
+
+func (d *discovery) renderBootstrap(t *tree) {
+	spec := manifest.Map{"path": t.root.Path}
+	if len(t.root.ValueFiles) > 0 || len(t.root.Values) > 0 {
+		var files []any
+		for _, file := range t.root.ValueFiles {
+			files = append(files, file)
+		}
+		spec["helm"] = manifest.Map{"valueFiles": files, "valuesObject": t.root.Values}
+	}
+	name := cmp.Or(t.root.ReleaseName, "bootstrap")
+	t.opened = d.render(render.Request{Source: spec, Name: name, Instance: name, Namespace: defaultNamespace}, t)
+	rendered := &fleet.Render{Result: t.opened, Anchor: t.claim, Source: spec, Local: true}
+	for _, object := range t.opened.Objects {
+		t.documents = append(t.documents, &fleet.Object{Object: object, Render: rendered})
+	}
+	t.use(t.opened)
+}
+
+// fillRepoURL takes the repoURL that a bootstrap chart leaves empty for this repository's, if the path exists here.
+// An installer usually passes it on the command line.
+func (d *discovery) fillRepoURL(app *fleet.App, t *tree) {
+	if !t.isGuessedChart() || len(d.Workspace.Spec.URLs) == 0 {
+		return
+	}
+	for _, s := range app.Sources() {
+		if s.RepoURL() == "" && s.Path() != "" && d.Workspace.Local.List(path.Clean(s.Path())) != nil {
+			app.Object = manifest.Set(app.Object, s.Field+"/repoURL", d.Workspace.Spec.URLs[0])
+			t.lacksURL = true
+		}
+	}
+}

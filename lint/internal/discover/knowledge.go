@@ -1,0 +1,199 @@
+package discover
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/appset"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// knowledge is what renders depend on, but only renders can show.
+type knowledge struct {
+	aliases  source.Aliases
+	clusters []appset.Cluster
+	// groups holds the API groups that charts test for and that the repository installs.
+	groups   map[string]bool
+	settings *argocd.Settings
+}
+
+func (k *knowledge) addCluster(cluster appset.Cluster) {
+	if !slices.ContainsFunc(k.clusters, func(known appset.Cluster) bool { return known.Name == cluster.Name }) {
+		k.clusters = append(k.clusters, cluster)
+	}
+}
+
+// extent changes whenever something is learnt that renders depend on. The lists only grow, so their lengths will do.
+type extent struct {
+	aliases, clusters, groups int
+	version                   argocd.Version
+	trackingLabel             string
+	isAnnotated, newGlobbing  bool
+	disabled                  string
+}
+
+func (k *knowledge) extent() extent {
+	label, annotates := k.settings.Tracking()
+	return extent{
+		aliases:       len(k.aliases),
+		clusters:      len(k.clusters),
+		groups:        len(k.groups),
+		version:       k.settings.Version,
+		trackingLabel: label,
+		isAnnotated:   annotates,
+		newGlobbing:   k.settings.Value(argocd.ParamsConfigMap, newGlobbingKey) == "true",
+		disabled:      fmt.Sprint(disabledTools(k.settings)),
+	}
+}
+
+// learn takes in what the trees show, and reports whether they have to be grown again.
+func (d *discovery) learn(trees []*tree) (changed bool) {
+	before := d.known.extent()
+	var apps []*fleet.App
+	var probes []output.Probe
+	for _, t := range trees {
+		for _, app := range t.apps {
+			apps = append(apps, app)
+			probes = append(probes, t.nodes[app.Identity()].probes...)
+		}
+	}
+	d.learnClusters(apps)
+	d.known.settings, _ = d.settingsFrom(nil, renderedSettings(apps), d.looseSettings)
+	d.inferAliases(probes)
+	d.inferRevision(apps)
+	d.learnGroups(apps)
+	return d.known.extent() != before
+}
+
+func (d *discovery) learnClusters(apps []*fleet.App) {
+	for _, app := range apps {
+		for _, object := range app.Objects {
+			if cluster, isCluster := clusterIn(object.Body); isCluster && !app.StandIn.Exists() {
+				d.known.addCluster(cluster)
+			}
+		}
+	}
+}
+
+// inferAliases takes a URL for this repository if the paths that are wanted from it exist here.
+func (d *discovery) inferAliases(probes []output.Probe) {
+	type evidence struct {
+		url    string
+		exists map[string]bool
+	}
+	byURL := map[string]evidence{}
+	for _, probe := range probes {
+		key := source.CanonicalURL(probe.URL)
+		if _, known := byURL[key]; !known {
+			byURL[key] = evidence{probe.URL, map[string]bool{}}
+		}
+		byURL[key].exists[probe.Path] = probe.Exists
+	}
+	for _, key := range manifest.SortedKeys(byURL) {
+		alias := source.Remote{Kind: source.GitRemote, URL: byURL[key].url}
+		isSettled := d.Workspace.IsOwn(alias.URL) || d.Workspace.IsMapped(alias.URL) || d.known.aliases.Covers(alias)
+		if !isSettled && mostExist(byURL[key].exists) {
+			d.known.aliases = append(d.known.aliases, alias)
+		}
+	}
+}
+
+// mostExist lets many Applications that fit outweigh a few stale ones.
+func mostExist(paths map[string]bool) bool {
+	existing := 0
+	for _, exists := range paths {
+		if exists {
+			existing++
+		}
+	}
+	return existing == len(paths) || existing >= 3 && existing*4 >= len(paths)*3
+}
+
+// pinned matches a commit or a version's tag.
+var pinned = regexp.MustCompile(`^([0-9a-f]{7,40}|(refs/tags/|\S*[-/])?v?\d+\.[\d*x].*)$`)
+
+// inferRevision handles a feature branch or detached HEAD in a repository whose Applications all track some branch
+// such as develop: the working tree is then meant for that branch.
+func (d *discovery) inferRevision(apps []*fleet.App) {
+	if d.OnMainBranch || len(d.Config.Repository.Revisions) > 0 {
+		return
+	}
+	uses := map[source.Remote]int{}
+	for _, app := range apps {
+		for _, rendered := range app.Renders {
+			if rendered.Local {
+				return
+			}
+			for _, remote := range rendered.Remotes {
+				if d.isOtherBranch(remote) {
+					uses[remote]++
+				}
+			}
+		}
+	}
+	if len(uses) > 0 {
+		commonest := slices.MaxFunc(slices.Collect(maps.Keys(uses)), func(a, b source.Remote) int {
+			return cmp.Or(uses[a]-uses[b], cmp.Compare(b.String(), a.String()))
+		})
+		d.known.aliases = append(d.known.aliases, commonest)
+	}
+}
+
+func (d *discovery) isOtherBranch(remote source.Remote) bool {
+	isOwn := remote.Kind == source.GitRemote && d.Workspace.IsOwn(remote.URL)
+	return isOwn && !d.Workspace.IsLinted(remote.Version) && !pinned.MatchString(remote.Version)
+}
+
+func (d *discovery) learnGroups(apps []*fleet.App) {
+	asked := map[string]bool{}
+	for _, app := range apps {
+		for _, rendered := range app.Renders {
+			for _, api := range rendered.AskedAPIs {
+				asked[apiGroup(api)] = true
+			}
+		}
+	}
+	if len(asked) == 0 {
+		return
+	}
+	products := d.Config.Products()
+	for _, app := range apps {
+		for _, group := range groupsInstalledBy(app, products) {
+			if asked[group] {
+				d.known.groups[group] = true
+			}
+		}
+	}
+}
+
+// groupsInstalledBy returns the API groups of an Application's CRDs, and of its charts that are not at hand.
+func groupsInstalledBy(app *fleet.App, products []catalogue.Product) []string {
+	var groups []string
+	for _, object := range app.Objects {
+		if object.Body.GroupKind() == manifest.CRD {
+			groups = append(groups, manifest.String(object.Body, "spec", "group"))
+		}
+	}
+	for _, rendered := range app.Renders {
+		for _, chart := range rendered.Charts {
+			isChart := func(known catalogue.Chart) bool { return known.Matches(chart.Name, chart.Repository) }
+			for _, product := range products {
+				if !chart.Missing || !slices.ContainsFunc(product.Charts, isChart) {
+					continue
+				}
+				for _, kind := range product.Kinds {
+					groups = append(groups, apiGroup(kind))
+				}
+			}
+		}
+	}
+	return groups
+}

@@ -1,0 +1,65 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/appset"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// remote says where a source's files are, and gathers evidence on a repository that is not at hand.
+func (x *expansion) remote(s argocd.Source) source.Remote {
+	if s.Chart() != "" && !strings.HasPrefix(s.RepoURL(), "oci://") {
+		return source.Chart(s.RepoURL(), s.Chart(), s.Revision())
+	}
+	remote := source.Repository(s.RepoURL(), s.Revision())
+	if s.Chart() != "" && path.Base(remote.URL) != s.Chart() {
+		return source.Chart(s.RepoURL(), s.Chart(), s.Revision()) // Not Argo CD's spelling, but its meaning is plain.
+	}
+	isOwn := x.Workspace.IsOwn(remote.URL)
+	switch {
+	case isOwn && (x.Workspace.IsLinted(remote.Version) || isUnfilled(remote.Version)):
+		return source.Remote{}
+	case x.known.aliases.Covers(remote):
+		x.app.Guess = cmp.Or(x.app.Guess, doubt.RepositoryAlias.Of(source.WithoutCredentials(remote.URL)))
+		return source.Remote{}
+	case !isOwn && remote.Kind == source.GitRemote:
+		x.probe(remote.URL, s)
+	}
+	return remote
+}
+
+// probe notes which of the paths that are wanted from another repository exist in this one.
+func (x *expansion) probe(url string, s argocd.Source) {
+	for _, name := range append([]string{s.Path()}, x.valuesFrom(s.Ref())...) {
+		name = path.Clean(name)
+		if name == "." || isUnfilled(name) || strings.Contains(name, appset.StandInValue) {
+			continue
+		}
+		_, kind := x.Workspace.Local.Stat(name)
+		x.probes = append(x.probes, output.Probe{URL: url, Path: name, Exists: kind == source.File || kind == source.Dir})
+	}
+}
+
+// valuesFrom returns the values files that the Application needs from one of its refs.
+func (x *expansion) valuesFrom(ref string) []string {
+	var names []string
+	for _, s := range x.app.Sources() {
+		for _, file := range manifest.Strings(s.Spec, "helm", "valueFiles") {
+			if name, isFromRef := strings.CutPrefix(file, "$"+ref+"/"); isFromRef && !ignoresMissingValues(s) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func ignoresMissingValues(s argocd.Source) bool {
+	return manifest.Get(s.Spec, "helm", "ignoreMissingValueFiles") == true
+}

@@ -1,0 +1,157 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/parallel"
+)
+
+// growRoots grows the seeds that no other tree renders.
+func (d *discovery) growRoots() []*tree {
+	var grown, roots []*tree
+	opened := map[*seed][]*tree{}
+	pending := slices.Clone(d.seeds)
+	for {
+		waiting := nextSeeds(pending, roots)
+		if len(waiting) == 0 {
+			return roots
+		}
+		batch := likelyRoots(d.openAll(waiting, opened))
+		d.grow(batch)
+		started := map[*seed]bool{}
+		for _, t := range batch {
+			started[t.seed] = true
+		}
+		pending = slices.DeleteFunc(pending, func(s *seed) bool { return started[s] })
+		grown = append(grown, batch...)
+		roots = outermost(grown)
+	}
+}
+
+// nextSeeds returns those of the first tier that no root renders.
+func nextSeeds(pending []*seed, roots []*tree) []*seed {
+	used := map[string]bool{}
+	for _, t := range roots {
+		maps.Copy(used, t.used)
+	}
+	waiting := slices.DeleteFunc(slices.Clone(pending), func(s *seed) bool { return s.tier != configured && used[s.claim] })
+	if len(waiting) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(waiting, func(a, b *seed) int { return cmp.Compare(a.tier, b.tier) }).tier
+	return slices.DeleteFunc(waiting, func(s *seed) bool { return s.tier != first })
+}
+
+// openAll returns the trees of some seeds. opened holds those from before, and gains the rest.
+func (d *discovery) openAll(seeds []*seed, opened map[*seed][]*tree) []*tree {
+	trees := make([][]*tree, len(seeds))
+	parallel.Indexed(len(seeds), func(i int) {
+		trees[i] = opened[seeds[i]]
+		if trees[i] == nil {
+			trees[i] = d.open(seeds[i])
+		}
+	})
+	for i, s := range seeds {
+		opened[s] = trees[i]
+	}
+	return slices.Concat(trees...)
+}
+
+// likelyRoots puts off the files that lie in another candidate's source folder, as that will probably render them.
+// It only saves work: whatever turns out not to be rendered is grown later.
+func likelyRoots(trees []*tree) []*tree {
+	rendersDir := map[string]*tree{}
+	for _, t := range trees {
+		for _, document := range t.documents {
+			if dir := manifest.String(document.Body, "spec", "source", "path"); dir != "" && t.tier == plainFile {
+				rendersDir[path.Clean(dir)] = t
+			}
+		}
+	}
+	likely := slices.DeleteFunc(slices.Clone(trees), func(t *tree) bool {
+		dir := path.Dir(t.claim)
+		for rendersDir[dir] == nil && dir != "." {
+			dir = path.Dir(dir)
+		}
+		return t.tier == plainFile && rendersDir[dir] != nil && rendersDir[dir] != t
+	})
+	if len(likely) == 0 {
+		return trees
+	}
+	return likely
+}
+
+// outermost returns the trees that no returned tree renders. Of trees that render each other it keeps the largest.
+func outermost(trees []*tree) []*tree {
+	accepted := map[*tree]bool{}
+	for remaining := slices.Clone(trees); len(remaining) > 0; {
+		free := slices.DeleteFunc(slices.Clone(remaining), usersOf(remaining).render)
+		if len(free) == 0 {
+			free = []*tree{slices.MaxFunc(remaining, func(a, b *tree) int { return len(a.used) - len(b.used) })}
+		}
+		for _, t := range free {
+			accepted[t] = true
+		}
+		users := usersOf(free)
+		remaining = slices.DeleteFunc(remaining, func(t *tree) bool { return accepted[t] || users.render(t) })
+	}
+	return slices.DeleteFunc(slices.Clone(trees), func(t *tree) bool { return !accepted[t] })
+}
+
+// users says which trees use a file, and which render an Application.
+type users struct {
+	ofFile map[string][]*tree
+	ofApp  map[signature][]*tree
+}
+
+func usersOf(trees []*tree) users {
+	u := users{ofFile: map[string][]*tree{}, ofApp: map[signature][]*tree{}}
+	for _, t := range trees {
+		for file := range t.used {
+			u.ofFile[file] = append(u.ofFile[file], t)
+		}
+		for _, app := range t.apps {
+			if len(trees) > 1 && app.Manifest.Owner != nil {
+				key := signatureOf(app)
+				u.ofApp[key] = append(u.ofApp[key], t)
+			}
+		}
+	}
+	return u
+}
+
+// render reports whether another tree renders t's file, or a copy of every Application in it.
+func (u users) render(t *tree) bool {
+	isOther := func(user *tree) bool { return user.seed != t.seed }
+	isOnlyHere := func(app *fleet.App) bool { return !slices.ContainsFunc(u.ofApp[signatureOf(app)], isOther) }
+	switch {
+	case t.tier == configured:
+		return false
+	case slices.ContainsFunc(u.ofFile[t.claim], isOther):
+		return true
+	}
+	return len(t.tops) > 0 && !slices.ContainsFunc(t.tops, isOnlyHere)
+}
+
+// signature is equal for two copies of one Application.
+type signature struct {
+	fleet.Identity
+	cluster, sources string
+}
+
+func signatureOf(app *fleet.App) signature {
+	var sources strings.Builder
+	for _, s := range app.Sources() {
+		sources.WriteString("\x00" + s.Path() + "\x00" + s.Chart() + manifest.Text(manifest.Get(s.Spec, "helm", "valueFiles")))
+	}
+	if app.IsSet {
+		sources.WriteString(manifest.Text(app.Object["spec"]))
+	}
+	return signature{app.Identity(), app.Cluster.Key, sources.String()}
+}

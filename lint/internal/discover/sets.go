@@ -1,0 +1,79 @@
+package discover
+
+import (
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/engine"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/appset"
+	"github.com/synclint/synclint/lint/internal/render/output"
+)
+
+const newGlobbingKey = "applicationsetcontroller.enable.new.git.file.globbing"
+
+func (x *expansion) generate() {
+	set := x.app
+	request := appset.Request{
+		Set:              set.Object,
+		ArgoCD:           x.versionFor(x.tree),
+		Clusters:         x.clustersFor(x.tree),
+		ClustersInferred: len(x.configuredClusters(x.tree)) == 0 && len(x.known.clusters) > 0,
+		Aliases:          x.known.aliases,
+		Parameters:       configuredParameters(x.Config.Generators, set.Name()),
+		NewGlobbing:      x.known.settings.Value(argocd.ParamsConfigMap, newGlobbingKey) == "true",
+	}
+	rendered := &fleet.Render{Result: x.Renders.Run(x.ctx, engine.Request{Set: &request}), Holder: set.Manifest}
+	set.Renders = []*fleet.Render{rendered}
+	x.probes = rendered.Probes
+	x.takeFailures(rendered, nil)
+	for _, object := range withoutNamesakes(set, rendered.Objects, request.ArgoCD) {
+		set.Objects = append(set.Objects, &fleet.Object{Object: object, Owner: set, Timing: argocd.TimingOf(nil)})
+	}
+}
+
+// configuredParameters returns the output that the configuration gives a set's generators, by their type.
+func configuredParameters(generators []config.Generator, set string) map[string][]manifest.Object {
+	byType := map[string][]manifest.Object{}
+	for _, generator := range generators {
+		if generator.ApplicationSet != "" && !argocd.Glob(generator.ApplicationSet, set) {
+			continue
+		}
+		// An empty list is an answer too.
+		given := byType[generator.Type]
+		for _, parameters := range generator.Parameters {
+			given = append(given, parameters)
+		}
+		byType[generator.Type] = given
+	}
+	return byType
+}
+
+// withoutNamesakes returns the generated Applications that survive having one name, and records the fault.
+func withoutNamesakes(set *fleet.App, generated []output.Object, version argocd.Version) []output.Object {
+	type key struct{ name, standIn string }
+	counts := map[key]int{}
+	for _, object := range generated {
+		counts[key{object.Body.Name(), object.StandIn}]++
+	}
+	var survivors []output.Object
+	seen := map[string]bool{}
+	for _, object := range generated {
+		name := object.Body.Name()
+		isRepeated := counts[key{name, object.StandIn}] > 1 && !isUnfilled(name)
+		if isRepeated && seen[name] {
+			continue
+		}
+		seen[name] = seen[name] || isRepeated
+		// A stand-in may repeat a name that real clusters would not.
+		if isRepeated && object.StandIn == "" {
+			addFault(set, output.ProblemAt("/spec/template/metadata/name", cause.NameRepeated, name))
+			if version.AtLeast(3, 2) {
+				continue // Before that, the first of them survives.
+			}
+		}
+		survivors = append(survivors, object)
+	}
+	return survivors
+}

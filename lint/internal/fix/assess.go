@@ -1,0 +1,54 @@
+package fix
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/edit"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/sift"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Remember returns what compute returned before for a key that sums up its input, or calls it.
+type Remember func(key source.Digest, compute func() ([]byte, error)) ([]byte, error)
+
+// Assess says of each finding whether the edits that its rule proposes can be made.
+func Assess(result *sift.Result, remember Remember) State {
+	state := State{Result: result, Kinds: make(map[string]Kind, len(result.Findings))}
+	for _, finding := range result.Findings {
+		state.Kinds[finding.Fingerprint] = kindOf(result.Tree, finding, remember)
+	}
+	return state
+}
+
+func kindOf(tree *sift.Tree, finding sift.Finding, remember Remember) Kind {
+	p := planOf(tree, finding)
+	if p == nil {
+		return None
+	}
+	for target, changes := range p {
+		if !canEdit(tree, target, changes, remember) {
+			return None
+		}
+	}
+	if slices.ContainsFunc(finding.Occurrences, func(o *sift.Occurrence) bool { return o.Unsafe }) {
+		return Unsafe
+	}
+	return Safe
+}
+
+// canEdit tries changes. The answer is remembered, as a try parses the document several times.
+func canEdit(tree *sift.Tree, target document, changes []edit.Change, remember Remember) bool {
+	file := tree.Spot(sift.Place{Path: target.path, Line: target.line}).File
+	if file == nil || tree.Locator.IsVendored(target.path) {
+		return false
+	}
+	text := file.At(target.line).Text
+	key := sha256.Sum256(slices.Concat(manifest.JSON([]any{"edit", target.isTemplate, changes}), text))
+	answer, _ := remember(key, func() ([]byte, error) {
+		edited, err := target.apply(text, changes)
+		return manifest.JSON(err == nil && edited != string(text)), nil
+	})
+	return string(answer) == "true"
+}

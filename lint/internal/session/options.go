@@ -1,0 +1,98 @@
+package session
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Options says what to lint, and how. lint.Config says what its fields mean.
+type Options struct {
+	Setup
+	ArgoCDVersion string
+	CacheDir      string
+	Worker        []string
+	Since         string
+	Baseline      string
+	Unreached     bool
+	Untrusted     bool
+	Progress      func(renders int)
+	Timing        func(stage string, took time.Duration)
+	// Brief is set for a session that does one job. Any other writes only its first state to the cache.
+	Brief bool
+}
+
+// checkout is the working tree at one moment.
+type checkout struct {
+	spec source.Spec
+	// git is nil outside a git repository.
+	git *source.Git
+	// onMainBranch is set if main or master is checked out.
+	onMainBranch bool
+}
+
+var mainBranches = []string{"main", "master"}
+
+func (o *Options) checkout(overlay source.Overlay) (checkout, error) {
+	mappings, err := o.mappings()
+	if err != nil {
+		return checkout{}, err
+	}
+	c := checkout{git: source.FindGit(o.Root)}
+	var branches, remotes []string
+	if c.git != nil {
+		branches = c.git.Branches()
+	}
+	if c.git != nil && c.git.Root == o.Root {
+		remotes = c.git.Remotes()
+	}
+	c.onMainBranch = len(branches) > 0 && slices.Contains(mainBranches, branches[0])
+	c.spec = source.Spec{
+		Root:      o.Root,
+		Overlay:   overlay,
+		URLs:      slices.Concat(o.Settings.Repository.URLs, remotes),
+		Revisions: slices.Concat(mainBranches, o.Settings.Repository.Revisions, branches, o.baseBranches()),
+		Mappings:  mappings,
+		CacheDir:  o.CacheDir,
+	}
+	return c, nil
+}
+
+// baseBranches returns those that a pull request is meant for.
+func (o *Options) baseBranches() []string {
+	var branches []string
+	for _, base := range []string{os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), o.Since} {
+		isBranch := base != "" && !strings.ContainsAny(base, "0123456789~^") || strings.Contains(base, "/")
+		if isBranch {
+			branches = append(branches, strings.TrimPrefix(strings.TrimPrefix(base, "refs/remotes/"), "origin/"))
+		}
+	}
+	return branches
+}
+
+func (o *Options) mappings() ([]source.Mapping, error) {
+	var mappings []source.Mapping
+	for _, given := range o.Settings.Sources {
+		if err := o.checkInside(given.Folder); err != nil && o.Untrusted {
+			return nil, fmt.Errorf("%s: sources: %w, which --untrusted forbids", filepath.Base(o.File), err)
+		}
+		folder := filepath.FromSlash(given.Folder)
+		if folder != "" && !filepath.IsAbs(folder) {
+			folder = filepath.Join(o.Root, folder)
+		}
+		mappings = append(mappings, source.Mapping{URL: given.URL, Mirror: given.Mirror, Folder: folder})
+	}
+	return mappings, nil
+}
+
+// timed reports how long a stage has taken.
+func (o *Options) timed(stage string, start time.Time) {
+	if o.Timing != nil {
+		o.Timing(stage, time.Since(start))
+	}
+}

@@ -1,0 +1,88 @@
+package sift
+
+import (
+	"fmt"
+
+	"github.com/synclint/synclint/lint/internal/baseline"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
+)
+
+// Baseline is a file of known findings. A nil Baseline is empty.
+type Baseline struct {
+	// Path leads from the top of the repository, or is the name of a file elsewhere.
+	Path    string
+	Entries map[Identity]baseline.Listing
+}
+
+// split sets aside the occurrences that are listed. Where there are more than an entry counts, nothing tells which of
+// them is new, so all are shown.
+func (b *Baseline) split(occurrences []*Occurrence) (shown, listed []*Occurrence) {
+	if b == nil {
+		return occurrences, nil
+	}
+	counts := Tally(occurrences)
+	return split(occurrences, func(o *Occurrence) bool { return counts[o.Identity()] <= b.Entries[o.Identity()].Count })
+}
+
+// stale reports the entries that match less than they count, although the run looked where they point.
+func (b *Baseline) stale(s *sight, found []*Occurrence) []*Occurrence {
+	if b == nil || s.staleRule == nil {
+		return nil
+	}
+	present := Tally(found)
+	var sawAllOf memo.Table[string, bool]
+	var reports []Report
+	for entry, listing := range b.Entries {
+		isSilenced := s.exists(entry.Rule) && !s.ran(entry.Rule) && entry.Rule != staleRuleID
+		if present[entry] >= listing.Count || isSilenced {
+			continue
+		}
+		if sawAllOf.Get(entry.Application, func() bool { return s.sawAllOf(entry.Application) }) {
+			reports = append(reports, b.surplus(entry, present[entry]))
+		}
+	}
+	return s.occurrences(reports)
+}
+
+func (b *Baseline) surplus(entry Identity, left int) Report {
+	about := entry.Rule + " for " + entry.Resource + entry.Path
+	if entry.Application != "" {
+		about += " in " + entry.Application
+	}
+	listing := b.Entries[entry]
+	report := Report{
+		At:      Place{Path: b.Path, Line: listing.Line},
+		Cause:   string(manifest.JSON(entry)),
+		Message: "the baseline lists a finding that is gone: " + about,
+		Remedy:  "delete the entry",
+	}
+	if left > 0 {
+		report.Message = fmt.Sprintf("the baseline counts %d of %s, and there are fewer now", listing.Count, about)
+		report.Remedy = fmt.Sprintf("lower the count to %d", left)
+	}
+	report.Remedy += ", or run synclint check --write-baseline " + b.Path
+	return report
+}
+
+// Record moves the findings into a baseline, and returns its text. Old entries stay if their Application could not be
+// checked in full.
+func (r *Result) Record(old map[Identity]baseline.Listing) []byte {
+	var found []*Occurrence
+	for _, finding := range r.Findings {
+		found = append(found, finding.Occurrences...)
+	}
+	hasGaps := map[string]bool{}
+	for _, app := range r.Fleet.Apps {
+		hasGaps[app.Name()] = hasGaps[app.Name()] || app.HasGaps()
+	}
+	counts := Tally(found)
+	for entry, listing := range old {
+		if hasGaps[entry.Application] {
+			counts[entry] = max(counts[entry], listing.Count)
+		}
+	}
+	r.Hidden.Baselined = len(r.Findings)
+	r.Findings = nil
+	return baseline.Format(counts)
+}

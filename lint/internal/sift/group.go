@@ -1,0 +1,183 @@
+package sift
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/internal/phrase"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/locate"
+)
+
+// Finding is the occurrences that have one cause. The first of them speaks for the rest.
+type Finding struct {
+	*Occurrence
+	Occurrences []*Occurrence
+
+	// These hide the first occurrence's: they are written for the whole group, and without secrets.
+	Message, Label, Remedy string
+	Fields                 []string
+	Related                []Related
+
+	Fingerprint  string
+	Applications []string
+	Location     locate.Location
+	Snippet      string
+}
+
+// Related is another place that has a part in a finding.
+type Related struct {
+	locate.Location
+	Message string
+}
+
+const (
+	// An Application's objects that one line makes are named one by one up to this many, and summed up beyond.
+	maxObjectsApart = 3
+	// maxRelated bounds a finding's related places.
+	maxRelated = 20
+)
+
+// partition puts together the occurrences that have one cause. The parts come in no fixed order.
+func partition(occurrences []*Occurrence) [][]*Occurrence {
+	// Rules may report in any order.
+	slices.SortStableFunc(occurrences, func(a, b *Occurrence) int {
+		return cmp.Or(
+			strings.Compare(a.Application, b.Application),
+			strings.Compare(a.Resource.Name, b.Resource.Name),
+			strings.Compare(a.Resource.Namespace, b.Resource.Namespace),
+			slices.Compare(a.Fields, b.Fields),
+			strings.Compare(a.Message, b.Message),
+		)
+	})
+	type key struct {
+		rule, path          string
+		line, column        int
+		severity            Severity
+		effect, kind, cause string
+	}
+	groups := map[key][]*Occurrence{}
+	for _, o := range occurrences {
+		k := key{o.Rule, o.spot.Path, o.spot.Line, o.spot.Column, o.Severity, o.Effect, o.Resource.Kind, o.Cause}
+		groups[k] = append(groups[k], o)
+	}
+	var parts [][]*Occurrence
+	for _, group := range groups {
+		parts = append(parts, byObject(group)...)
+	}
+	return parts
+}
+
+// byObject splits a group so that each part has one object of each Application, unless that makes many parts.
+func byObject(group []*Occurrence) [][]*Occurrence {
+	var parts [][]*Occurrence
+	number := 0
+	for i, o := range group {
+		if i == 0 || o.Application != group[i-1].Application {
+			number = 0
+		} else if o.Resource.Name != group[i-1].Resource.Name {
+			number++
+		}
+		if number == maxObjectsApart {
+			return [][]*Occurrence{group}
+		}
+		if number == len(parts) {
+			parts = append(parts, nil)
+		}
+		parts[number] = append(parts[number], o)
+	}
+	return parts
+}
+
+// group makes one finding of the occurrences that have one cause.
+func (t *Tree) group(occurrences []*Occurrence) []Finding {
+	var findings []Finding
+	for _, part := range partition(occurrences) {
+		findings = append(findings, t.finding(part))
+	}
+	slices.SortFunc(findings, compareFindings)
+	seen := map[string]int{}
+	for i, finding := range findings {
+		seen[finding.Fingerprint]++
+		if number := seen[finding.Fingerprint]; number > 1 {
+			findings[i].Fingerprint += fmt.Sprintf("-%d", number)
+		}
+	}
+	return findings
+}
+
+func compareFindings(a, b Finding) int {
+	return cmp.Or(
+		strings.Compare(a.Location.Path, b.Location.Path),
+		cmp.Compare(a.Location.Line, b.Location.Line),
+		cmp.Compare(a.Location.Column, b.Location.Column),
+		cmp.Compare(b.Severity.rank(), a.Severity.rank()),
+		strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Fingerprint, b.Fingerprint),
+		strings.Compare(a.Message, b.Message),
+		strings.Compare(a.Effect, b.Effect),
+	)
+}
+
+func (t *Tree) finding(group []*Occurrence) Finding {
+	first := group[0]
+	f := Finding{Occurrence: first, Occurrences: group, Label: first.Label, Remedy: first.Remedy}
+	f.Location, f.Snippet = first.spot.Excerpt()
+	others := map[fleet.Key]bool{}
+	for _, o := range group {
+		if o.Application != "" {
+			f.Applications = append(f.Applications, o.Application)
+		}
+		if o.Resource.Name == first.Resource.Name {
+			f.Fields = append(f.Fields, o.Fields...)
+		} else if o.Application == first.Application {
+			others[o.Resource] = true
+		}
+		for _, place := range o.Related {
+			t.relate(&f, place)
+		}
+	}
+	f.Applications = slices.Compact(f.Applications)
+	f.Fields = phrase.Distinct(f.Fields)
+	f.Message = first.MessageFor(f.Applications...)
+	if len(others) > 0 {
+		f.Message += fmt.Sprintf(" (likewise %d more of that kind)", len(others))
+		f.Remedy = cmp.Or(first.RemedyForMany, f.Remedy)
+	}
+	f.Fingerprint = first.fingerprint()
+	return f
+}
+
+func (t *Tree) relate(f *Finding, place Place) {
+	if len(f.Related) == maxRelated {
+		return
+	}
+	location, _ := t.Spot(place).Excerpt()
+	related := Related{location, place.Message}
+	if location != f.Location && location.Path != "" && !slices.Contains(f.Related, related) {
+		f.Related = append(f.Related, related)
+	}
+}
+
+// fingerprint is released: code scanning follows a finding by it from one commit to the next.
+func (o *Occurrence) fingerprint() string {
+	parts := []string{o.Rule, o.spot.Path, o.Resource.Group, o.Resource.Kind, o.Resource.Name, o.Cause}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// Reports returns the reports that the finding's occurrences come from, each once.
+func (f *Finding) Reports() []*Report {
+	var reports []*Report
+	seen := map[*Report]bool{}
+	for _, o := range f.Occurrences {
+		if !seen[o.Report] {
+			seen[o.Report] = true
+			reports = append(reports, o.Report)
+		}
+	}
+	return reports
+}

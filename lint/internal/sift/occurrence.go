@@ -1,0 +1,134 @@
+package sift
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/locate"
+	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Tree is one state of a repository, as far as findings point into it.
+type Tree struct {
+	Fleet   *fleet.Fleet
+	Files   *source.Tree
+	Locator *locate.Locator
+	Config  *config.Config
+	// ConfigPath is where the configuration is, or would be.
+	ConfigPath string
+}
+
+// Spot returns the text that a place stands for.
+func (t *Tree) Spot(place Place) locate.Spot {
+	switch {
+	case place.Path != "":
+		return t.Locator.Place(output.Place{Path: place.Path, Line: place.Line, Field: place.Field})
+	case place.Object != nil:
+		return t.Locator.Field(place.Object, place.Field)
+	}
+	return t.Locator.Place(output.Place{Path: t.ConfigPath, Field: place.Field})
+}
+
+// Occurrence is one report as it touches one Application. It is what gets suppressed, baselined and compared; those
+// that remain are grouped into findings.
+type Occurrence struct {
+	Rule string
+	// Report has its defaults filled in.
+	*Report
+	// Application is "" for a report that touches none.
+	Application string
+	Resource    fleet.Key
+	spot        locate.Spot
+}
+
+// Occurrences settles what a rule reports, finds the lines, and splits each report by Application.
+func (t *Tree) Occurrences(rule Rule, reports []Report) []*Occurrence {
+	var occurrences []*Occurrence
+	for _, report := range reports {
+		t.fillDefaults(&report, rule)
+		t.settleSeverity(&report, rule)
+		shared := Occurrence{Rule: rule.ID, Report: &report, spot: t.Spot(report.At)}
+		if report.Object != nil {
+			shared.Resource = report.Object.Resource()
+		}
+		if len(report.Apps) == 0 {
+			occurrences = append(occurrences, &shared)
+		}
+		for _, app := range report.Apps {
+			own := shared
+			own.Application = app.Name()
+			occurrences = append(occurrences, &own)
+		}
+	}
+	return occurrences
+}
+
+func (t *Tree) fillDefaults(report *Report, rule Rule) {
+	report.Severity = cmp.Or(report.Severity, rule.Severity, Warning)
+	report.Effect = cmp.Or(report.Effect, rule.Effect, "none")
+	if report.At.Object == nil && report.At.Path == "" {
+		report.At.Object = report.Object
+		if report.At.Field == "" && len(report.Fields) > 0 {
+			report.At.Field = report.Fields[0]
+		}
+	}
+	if report.Cause == "" {
+		report.Cause = causeOf(report.Fields)
+	}
+	if report.Object != nil && len(report.Apps) == 0 {
+		if app := t.Fleet.AppOf(report.Object); app != nil {
+			report.Apps = []*fleet.App{app}
+		}
+	}
+}
+
+var listIndex = regexp.MustCompile(`/\d+\b`)
+
+// causeOf makes a cause of fields, whatever items of a list they are in. Baselines store it.
+func causeOf(fields []string) string {
+	general := listIndex.ReplaceAllString(strings.Join(fields, " "), "/*")
+	return strings.Join(slices.Compact(strings.Fields(general)), " ")
+}
+
+// settleSeverity is the one place where doubt turns an error into a warning. The configuration has the last word.
+func (t *Tree) settleSeverity(report *Report, rule Rule) {
+	doubts := slices.DeleteFunc(slices.Clone(report.Doubts), func(clause string) bool { return clause == "" })
+	if report.Severity == Error && len(doubts) == 0 {
+		doubts = madeUpInput(report.Apps)
+	}
+	if len(doubts) > 0 {
+		report.Message += " (" + strings.Join(doubts, "; ") + ")"
+		if report.Severity == Error {
+			report.Severity = Warning
+		}
+	}
+	if level := t.Config.Rules[rule.ID]; level != "" {
+		report.Severity = Severity(level)
+	}
+}
+
+func madeUpInput(apps []*fleet.App) []string {
+	for _, app := range apps {
+		if app.StandIn.Exists() {
+			return []string{app.StandIn.String()}
+		}
+	}
+	return nil
+}
+
+// split returns the occurrences that are not hidden, and those that are.
+func split(occurrences []*Occurrence, hides func(*Occurrence) bool) (shown, hidden []*Occurrence) {
+	for _, o := range occurrences {
+		if hides(o) {
+			hidden = append(hidden, o)
+		} else {
+			shown = append(shown, o)
+		}
+	}
+	return shown, hidden
+}

@@ -1,0 +1,93 @@
+package sift
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
+	"github.com/synclint/synclint/lint/internal/secret"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// redact takes out of a result the secrets that no single line gives away: the credentials in any URL that a rule
+// quotes, and the values that a chart puts into a Secret.
+func (r *Result) redact() {
+	scrub := func(texts ...*string) {
+		for _, text := range texts {
+			*text = source.WithoutCredentials(*text)
+		}
+	}
+	secrets := shapedSecrets{fleet: r.Fleet}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		scrub(&f.Message, &f.Label, &f.Remedy)
+		for j := range f.Related {
+			scrub(&f.Related[j].Message)
+		}
+		if masked := secrets.mask(f); masked != f.Snippet {
+			f.Snippet = masked
+			// The text has moved, and the underline must not give away a length.
+			f.Location.EndColumn = f.Location.Column + 1
+		}
+	}
+	for _, entry := range r.Coverage {
+		for i := range entry.Gaps {
+			scrub(&entry.Gaps[i].Reason, &entry.Gaps[i].Remedy)
+		}
+	}
+	for i := range r.Assumptions {
+		scrub(&r.Assumptions[i])
+	}
+}
+
+// shapedSecrets knows the values of each Application's Secrets.
+type shapedSecrets struct {
+	fleet *fleet.Fleet
+	byApp memo.Table[*fleet.App, map[string]*secret.Values]
+}
+
+// ownManifest stands for the path of values that are written in the Application itself.
+const ownManifest = ""
+
+// of returns the values by the file that may give them.
+func (s *shapedSecrets) of(app *fleet.App) map[string]*secret.Values {
+	return s.byApp.Get(app, func() map[string]*secret.Values {
+		byFile := map[string]*secret.Values{}
+		for _, object := range app.Objects {
+			if object.Render == nil || object.Body.GroupKind() != manifest.Secret {
+				continue
+			}
+			for _, layer := range object.Render.Layers {
+				if byFile[layer.Path] == nil {
+					byFile[layer.Path] = &secret.Values{}
+				}
+				byFile[layer.Path].AddObject(object.Body)
+			}
+		}
+		return byFile
+	})
+}
+
+// mask returns a finding's snippet without the values that its file gives to a Secret.
+func (s *shapedSecrets) mask(f *Finding) string {
+	snippet := f.Snippet
+	for _, report := range f.Reports() {
+		apps := report.Apps
+		if defined := s.fleet.DefinedBy(report.Object); defined != nil {
+			apps = append(slices.Clip(apps), defined)
+		}
+		for _, app := range apps {
+			byFile := s.of(app)
+			if values := byFile[f.Location.Path]; values != nil {
+				snippet = values.Redact(snippet)
+			}
+			// Inline values may stand in any file but the object's own.
+			isOwnFile := report.Object != nil && report.Object.Owner == app && report.Object.Origin.Path == f.Location.Path
+			if values := byFile[ownManifest]; values != nil && !isOwnFile {
+				snippet = values.Redact(snippet)
+			}
+		}
+	}
+	return snippet
+}

@@ -1,0 +1,79 @@
+package sift
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/internal/phrase"
+	"github.com/synclint/synclint/lint/internal/edit"
+	"github.com/synclint/synclint/lint/internal/fleet"
+)
+
+// Severity is how sure, and how serious, a finding is.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+func (s Severity) rank() int { return slices.Index([]Severity{Note, Warning, Error}, s) }
+
+// AtLeast reports whether s is as severe as other.
+func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
+
+// Rule is what sifting needs to know of a rule. Its Severity and Effect are those of a Report that gives none.
+type Rule struct {
+	ID       string
+	Severity Severity
+	Effect   string
+}
+
+// Report is a problem as a rule sees it. lint.Report says what its fields mean.
+type Report struct {
+	Severity Severity
+	Effect   string
+	Doubts   []string
+	Object   *fleet.Object
+	Fields   []string
+	Apps     []*fleet.App
+	Cause    string
+
+	Message, Label, Remedy, RemedyForMany string
+
+	At      Place
+	Related []Place
+	Edits   []Edit
+	Unsafe  bool
+}
+
+// Place is a line or field of a file, else a field of an object, else a field of the configuration.
+type Place struct {
+	Object  *fleet.Object
+	Field   string
+	Path    string
+	Line    int
+	Message string
+}
+
+// Edit changes one field of an object, in the file that the field comes from.
+type Edit struct {
+	Object *fleet.Object
+	Field  string
+	Action edit.Action
+	Value  any
+}
+
+// appsMark stands in a message for the names of the Applications.
+const appsMark = "{apps}"
+
+// MessageFor returns the message with the names of Applications filled in.
+func (r *Report) MessageFor(apps ...string) string {
+	return strings.ReplaceAll(r.Message, appsMark, cmp.Or(phrase.Few(apps, maxNamed), "the Applications"))
+}
+
+// maxNamed is how many Applications a sentence names, before it counts them.
+const maxNamed = 3

@@ -1,0 +1,85 @@
+package site
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// inventory is what one Application brings to its cluster. It names objects by index, and so outlives its fleet.
+type inventory struct {
+	definitions      []definedAt
+	triggers         []triggerAt
+	versions         map[string]*semver.Version
+	projectSecrets   []argocd.ProjectSecret
+	usesOpenShift    bool
+	progressiveSyncs bool
+}
+
+type definedAt struct {
+	definition
+	index fleet.Index
+}
+
+func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
+	has := &inventory{versions: map[string]*semver.Version{}, usesOpenShift: app.Namespace == "openshift-gitops"}
+	for _, rendered := range app.Renders {
+		s.noteSources(has, rendered.Result)
+		for _, chart := range rendered.Charts {
+			if chart.Name == "argo-cd" && mentionsProgressiveFlag(chart.Values) {
+				has.progressiveSyncs = true
+			}
+		}
+	}
+	for index, object := range app.Indexed() {
+		has.triggers = append(has.triggers, s.triggersIn(object, index)...)
+		if object.Presumption == nil {
+			s.noteObject(has, object.Body, index)
+		}
+	}
+	return has
+}
+
+func (s *Surveyor) noteObject(has *inventory, body manifest.Object, index fleet.Index) {
+	for _, defined := range definitionsIn(body) {
+		has.definitions = append(has.definitions, definedAt{defined, index})
+	}
+	// What runs counts for more than what a chart's version suggests, so this comes after the sources.
+	s.noteImages(has, body)
+	if secret, isScoped := argocd.ProjectSecretIn(body); isScoped {
+		has.projectSecrets = append(has.projectSecrets, secret)
+	}
+	// Only OpenShift serves these groups, so using one is evidence.
+	if strings.HasSuffix(body.GroupKind().Group, ".openshift.io") {
+		has.usesOpenShift = true
+	}
+	runsSets := body.Kind() == "ArgoCD" || body.Kind() == "Deployment" && strings.Contains(body.Name(), "applicationset")
+	if runsSets && mentionsProgressiveFlag(body) {
+		has.progressiveSyncs = true
+	}
+}
+
+func settingsEnableProgressiveSyncs(installations []*fleet.Installation) bool {
+	seen := map[*fleet.Object]bool{nil: true}
+	for _, installation := range installations {
+		for _, holder := range installation.Holders {
+			if !seen[holder] && mentionsProgressiveFlag(holder.Body) {
+				return true
+			}
+			seen[holder] = true
+		}
+	}
+	return false
+}
+
+// progressiveFlag matches the controller's flag or variable in JSON. Charts and the operator each put it elsewhere.
+var progressiveFlag = regexp.MustCompile(`-enable-progressive-syncs("|=true)|ENABLE_PROGRESSIVE_SYNCS","value":"true"`)
+
+func mentionsProgressiveFlag(document manifest.Object) bool {
+	return progressiveFlag.Match(manifest.JSON(document))
+}

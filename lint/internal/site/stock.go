@@ -1,0 +1,105 @@
+package site
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// stock is what exists on a cluster once everything has been synced.
+type stock struct {
+	// makers holds the objects that are or make an object, and users those that need it.
+	makers, users map[fleet.Key][]*fleet.Object
+	// unrendered holds, by their destination's namespace, the Applications with gaps.
+	unrendered     map[string][]*fleet.App
+	defaultClasses []*fleet.Object
+}
+
+// StorageClass is that kind.
+var StorageClass = manifest.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
+
+func takeStock(apps []*fleet.App) *stock {
+	s := &stock{
+		makers:     map[fleet.Key][]*fleet.Object{},
+		users:      map[fleet.Key][]*fleet.Object{},
+		unrendered: map[string][]*fleet.App{},
+	}
+	for _, app := range apps {
+		if app.HasGaps() {
+			namespace := app.Destination().Namespace
+			s.unrendered[namespace] = append(s.unrendered[namespace], app)
+		}
+		for _, object := range app.Objects {
+			if !app.IsSet && object.IsSynced() {
+				s.add(object)
+			}
+		}
+	}
+	return s
+}
+
+func (s *stock) add(object *fleet.Object) {
+	for _, key := range Makes(object) {
+		s.makers[key] = append(s.makers[key], object)
+	}
+	for _, need := range References(object) {
+		s.users[need.To] = append(s.users[need.To], object)
+	}
+	isDefault := object.Body.Annotation("storageclass.kubernetes.io/is-default-class") == "true"
+	if isDefault && object.Body.GroupKind() == StorageClass {
+		s.defaultClasses = append(s.defaultClasses, object)
+	}
+}
+
+// Reference is a field that names an object without which its own cannot become healthy.
+type Reference struct {
+	To    fleet.Key
+	Field string
+	Doubt doubt.Doubt
+}
+
+// References returns what an object needs.
+func References(object *fleet.Object) []Reference {
+	var found []Reference
+	for _, named := range catalogue.References(object.Body) {
+		need := Reference{To: fleet.Key{GroupKind: named.Kind, Name: named.Name}, Field: named.Field}
+		if !named.ClusterScoped {
+			need.To.Namespace = object.Namespace
+		}
+		if named.Unmounted {
+			need.Doubt = doubt.VolumeMounted.Doubt()
+		}
+		found = append(found, need)
+	}
+	return found
+}
+
+// Makes returns what exists once an object has been applied and acted on: itself first.
+func Makes(object *fleet.Object) []fleet.Key {
+	keys := []fleet.Key{object.Key()}
+	for _, other := range catalogue.Makes(object.Body) {
+		keys = append(keys, fleet.Key{GroupKind: other.Kind, Namespace: object.Namespace, Name: other.Name})
+	}
+	return keys
+}
+
+// Makers returns the objects here that are, or make, the object with a key.
+func (s Site) Makers(key fleet.Key) []*fleet.Object { return s.own(s.cluster.stock().makers[key]) }
+
+// Users returns the objects here that need the object with a key.
+func (s Site) Users(key fleet.Key) []*fleet.Object { return s.own(s.cluster.stock().users[key]) }
+
+// DefaultClasses returns the StorageClasses here that are marked as the default.
+func (s Site) DefaultClasses() []*fleet.Object { return s.own(s.cluster.stock().defaultClasses) }
+
+// Unrendered returns the Applications that deploy to a namespace here, and that could not be rendered in full.
+func (s Site) Unrendered(namespace string) []*fleet.App {
+	return slices.DeleteFunc(slices.Clone(s.cluster.stock().unrendered[namespace]), func(app *fleet.App) bool { return !s.has(app) })
+}
+
+func (s Site) own(objects []*fleet.Object) []*fleet.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(object *fleet.Object) bool { return !s.has(object.Owner) })
+}

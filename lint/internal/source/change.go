@@ -1,0 +1,65 @@
+package source
+
+import (
+	"path"
+	"sync"
+)
+
+// Changes holds paths of the working tree that may have been written, made or deleted. A folder stands for all that
+// is in it, and "." for everything.
+type Changes map[string]bool
+
+// Add notes a path.
+func (c Changes) Add(name string) {
+	name = path.Clean(name)
+	if path.Base(name) == ".gitignore" {
+		name = path.Dir(name) // It decides what its whole folder is seen to hold.
+	}
+	c[name] = true
+}
+
+// Cover reports whether a path is among the changes, or in a folder that is.
+func (c Changes) Cover(name string) bool {
+	for ; !c[name]; name = path.Dir(name) {
+		if name == "." || name == "/" {
+			return false
+		}
+	}
+	return true
+}
+
+// Next opens the working tree again, and keeps all that was read of it which the changes do not reach.
+func (w *Workspace) Next(spec Spec, changes Changes) (*Workspace, error) {
+	next, err := Open(spec)
+	if err != nil {
+		return nil, err
+	}
+	above := map[string]bool{}
+	for name := range changes {
+		for _, dir := range ancestors(name) {
+			above[dir] = true
+		}
+	}
+	carryOver(&w.Local.listings, &next.Local.listings, func(dir string) bool { return above[dir] || changes.Cover(dir) })
+	carryOver(&w.Local.contents, &next.Local.contents, changes.Cover)
+	carryOver(&w.Local.digests, &next.Local.digests, changes.Cover)
+	return next, nil
+}
+
+func carryOver(from, to *sync.Map, isStale func(name string) bool) {
+	for name, value := range from.Range {
+		if !isStale(name.(string)) {
+			to.Store(name, value)
+		}
+	}
+}
+
+// ancestors returns the folders that hold a clean path, up to ".".
+func ancestors(name string) []string {
+	var dirs []string
+	for name != "." && name != "/" {
+		name = path.Dir(name)
+		dirs = append(dirs, name)
+	}
+	return dirs
+}

@@ -1,0 +1,106 @@
+// Package verdict says what becomes of one Application's objects: it has each admitted, compares the outcome with the
+// manifest, and keeps the answer for as long as the Application and what it read of its cluster stay the same.
+package verdict
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/synclint/synclint/lint/internal/admit"
+	"github.com/synclint/synclint/lint/internal/diff"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/memo"
+	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/site"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// Verdict is what is wrong with one Application's objects. It names them by index, and so outlives its fleet.
+type Verdict struct {
+	Drift      []Drift
+	Violations []Violation
+
+	read site.Log
+}
+
+// Effect is what the user would see in Argo CD.
+type Effect string
+
+// The effects.
+const (
+	NoEffect  Effect = "none"
+	OutOfSync Effect = "out-of-sync"
+	SyncFails Effect = "sync-fails"
+	AppError  Effect = "app-error"
+)
+
+// Judge gives verdicts on the states of one repository under one configuration. The zero Judge has given none. It is
+// safe for concurrent use.
+type Judge struct {
+	verdicts memo.Table[source.Digest, *Verdict]
+}
+
+// All returns the verdict on each Application, and how many of them were not known yet. Once ctx ends they are empty.
+func (j *Judge) All(ctx context.Context, apps []*fleet.App, sites *site.Sites) (verdicts []*Verdict, judged int) {
+	verdicts = make([]*Verdict, len(apps))
+	var count atomic.Int64
+	parallel.Indexed(len(apps), func(i int) {
+		app := apps[i]
+		known, isKnown := j.verdicts.Load(app.Digest)
+		switch {
+		case isKnown && known.read.Holds(sites, app):
+			verdicts[i] = known
+		case ctx.Err() != nil:
+			verdicts[i] = &Verdict{}
+		default:
+			verdicts[i] = judge(app, sites)
+			j.verdicts.Store(app.Digest, verdicts[i])
+			count.Add(1)
+		}
+	})
+	j.verdicts.Sweep()
+	return verdicts, int(count.Load())
+}
+
+func judge(app *fleet.App, sites *site.Sites) *Verdict {
+	v := &Verdict{}
+	if app.IsRoot() {
+		v.add(fleet.ManifestIndex, try(v.read.Host(sites, app), app, app.Manifest))
+	}
+	// What a set generates is written from Go types, and compared with nothing.
+	if app.IsSet {
+		return v
+	}
+	cluster := v.read.Destination(sites, app)
+	for index, object := range app.Indexed() {
+		isOnlyASize := object.Presumption != nil && object.Presumption.Hazard == nil
+		if object.IsApplied() && !isOnlyASize {
+			v.add(index, try(cluster, app, object))
+		}
+	}
+	return v
+}
+
+func (v *Verdict) add(index fleet.Index, t *trial) {
+	violations := t.violations(index)
+	v.Violations = append(v.Violations, violations...)
+	// An object that is refused never gets as far as drifting.
+	if slices.ContainsFunc(violations, Violation.surelyStops) {
+		return
+	}
+	mayBeRefused := len(violations) > 0 && violations[0].Effect == SyncFails
+	for _, cause := range t.causes {
+		followsFromSchema := cause.Mutator == nil && cause.Kind != admit.Defaulted
+		if !mayBeRefused || !followsFromSchema {
+			v.Drift = append(v.Drift, t.drift(index, cause))
+		}
+	}
+}
+
+// Diff returns the diff that Argo CD will show for an object that an Application renders, with Secret values masked.
+// It is zero if there is none.
+func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
+	cluster := new(site.Log).Destination(sites, object.Owner)
+	return try(cluster, object.Owner, object).shown.Masked(object.Body.GroupKind())
+}
