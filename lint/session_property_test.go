@@ -1,0 +1,237 @@
+package lint_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/synclint/synclint/internal/fixture"
+	"github.com/synclint/synclint/lint"
+	"github.com/synclint/synclint/rego"
+	"github.com/synclint/synclint/rules"
+)
+
+// contentsAcrossApplications lists files whose content changes the verdict on an Application that does not read them.
+func contentsAcrossApplications() map[string][]string {
+	crd := func(scope, field string) string {
+		return `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: ` + scope + `
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {` + field + `}}}}}
+`
+	}
+	workload := func(name, image string) string {
+		return strings.NewReplacer("NAME", name, "IMAGE", image).Replace(`apiVersion: apps/v1
+kind: Deployment
+metadata: {name: NAME}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: NAME}}
+  template: {metadata: {labels: {app: NAME}}, spec: {containers: [{name: main, image: "IMAGE"}]}}
+`)
+	}
+	autoscaler := func(target string) string {
+		return "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: web, namespace: user}\n" +
+			"spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: " + target + "}}\n"
+	}
+	settings := func(entry string) string {
+		return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata: {" + entry + "}\n"
+	}
+	const operator = "ghcr.io/external-secrets/external-secrets:"
+	return map[string][]string{
+		"roots/cluster.yaml": {fixture.Application("platform", "platform") + "---\n" + fixture.Application("user", "user", "ServerSideApply=true")},
+		"user/widget.yaml":   {"apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec: {size: 1}\n"},
+		"user/web.yaml":      {workload("web", "web:1")},
+		"user/account.yaml":  {"apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a}\nimagePullSecrets: [{name: own}]\n"},
+		"user/secret.yaml": {"apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: {name: s}\n" +
+			"spec: {secretStoreRef: {name: vault}, data: [{secretKey: a, remoteRef: {key: b}}]}\n"},
+		"platform/crd.yaml":      {crd("Namespaced", "size: {type: integer}"), crd("Namespaced", "size: {type: string}"), crd("Cluster", "sise: {type: integer}")},
+		"platform/scale.yaml":    {autoscaler("web"), autoscaler("other"), configMap + "---\n" + autoscaler("web")},
+		"platform/operator.yaml": {workload("eso", operator+"v0.17.0"), workload("eso", operator+"v0.19.2"), workload("eso", operator+"v0.9.0")},
+		"platform/console.yaml":  {configMap, "apiVersion: console.openshift.io/v1\nkind: ConsoleLink\nmetadata: {name: c}\n"},
+		"platform/argocd.yaml":   {settings(""), settings("resource.customizations.ignoreDifferences.all: 'jsonPointers: [/spec]'")},
+		"policies/own.rego":      {policyThatSays("one"), policyThatSays("two")},
+	}
+}
+
+func policyThatSays(message string) string {
+	return "# METADATA\n# title: Says something.\n# custom:\n#   id: own\npackage policies.own\n\n" +
+		`report contains {"object": 0, "message": "` + message + `"} if input.application.name == "user"` + "\n"
+}
+
+func rulesIn(t testing.TB, files lint.Files) []*lint.Rule {
+	t.Helper()
+	var dirs []string
+	if _, err := files.Read("policies/own.rego"); err == nil {
+		dirs = []string{"policies"}
+	}
+	policies, err := rego.RulesIn(files, dirs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(policies, rules.All()...)
+}
+
+func shownOf(result *lint.Result, repository *lint.Repository) string {
+	var shown strings.Builder
+	shown.WriteString(asJSON(result))
+	for _, application := range repository.Applications() {
+		for _, object := range application.Objects {
+			fmt.Fprintln(&shown, application.Name, object.Namespace, lint.InlineYAML(object.Body))
+		}
+	}
+	return shown.String()
+}
+
+// editor changes a repository under a session, and keeps a twin on disk in which everything is saved.
+type editor struct {
+	*testing.T
+	session      *lint.Session
+	edited, twin *fixture.Repository
+	// onDisk holds what is saved in the edited one.
+	onDisk map[string]string
+}
+
+func (e *editor) save(name, content string) {
+	replace(e.T, e.edited, name, content)
+	replace(e.T, e.twin, name, content)
+	e.onDisk[name] = content
+	e.session.Revert(name)
+	e.session.Changed(name)
+}
+
+func (e *editor) overlay(name, content string) {
+	replace(e.T, e.twin, name, content)
+	if content == "" {
+		e.session.Hide(name)
+	} else {
+		e.session.Edit(name, []byte(content))
+	}
+}
+
+func (e *editor) revert(name string) {
+	replace(e.T, e.twin, name, e.onDisk[name])
+	e.session.Revert(name)
+}
+
+func (e *editor) warm() string {
+	result, err := e.session.Run(e.Context(), rulesIn(e, e.session.Files()))
+	succeed(e.T, err)
+	repository, err := e.session.Open(e.Context())
+	succeed(e.T, err)
+	return shownOf(result, repository)
+}
+
+func (e *editor) cold() string {
+	config := e.twin.Config(e.T)
+	result, err := lint.Run(e.Context(), config, rulesIn(e, lint.FilesIn(e.twin.Dir)))
+	succeed(e.T, err)
+	repository, err := lint.Open(e.Context(), config)
+	succeed(e.T, err)
+	return shownOf(result, repository)
+}
+
+func TestSessionEqualsColdRun(t *testing.T) {
+	for seed, c := range []struct {
+		contents       map[string][]string
+		workers, cache bool
+	}{
+		{contents: contentsByFile()},
+		{contents: contentsByFile(), workers: true, cache: true},
+		{contents: contentsAcrossApplications()},
+		{contents: contentsAcrossApplications(), cache: true},
+	} {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			e := &editor{T: t, edited: fixture.Write(t, nil), twin: fixture.Write(t, nil), onDisk: map[string]string{}}
+			config := e.edited.Config(t)
+			if c.workers {
+				withWorkers(t, config)
+			}
+			if c.cache {
+				config.CacheDir = t.TempDir()
+			}
+			var err error
+			e.session, err = lint.NewSession(config)
+			succeed(t, err)
+			defer e.session.Close()
+			e.editAtRandom(rand.New(rand.NewPCG(uint64(seed), 1)), c.contents)
+		})
+	}
+}
+
+func (e *editor) editAtRandom(random *rand.Rand, contents map[string][]string) {
+	names := slices.Sorted(maps.Keys(contents))
+	for _, name := range names {
+		e.save(name, contents[name][0])
+	}
+	outcomes := map[string]bool{e.warm(): true}
+	var history []string
+	// spoilt holds, by step, a file that comes back two steps later, so that the rest still matter.
+	spoilt := map[int]string{}
+	for step, i := range slices.Concat(random.Perm(len(names)), random.Perm(len(names))) {
+		if name := spoilt[step-2]; name != "" {
+			e.save(name, contents[name][0])
+		}
+		name := names[i]
+		content := slices.Concat(contents[name][1:], []string{""})[random.IntN(len(contents[name]))]
+		action := []string{"save", "save", "overlay", "overlay", "overlay", "revert"}[random.IntN(6)]
+		switch {
+		case action == "revert":
+			e.revert(name)
+		case action == "overlay" && !strings.HasPrefix(content, "->"):
+			e.overlay(name, content)
+		default:
+			e.save(name, content)
+		}
+		if content == "" || strings.Contains(content, ": [,") {
+			spoilt[step] = name
+		}
+		history = append(history, fmt.Sprintf("%s %s: %q", action, name, content))
+		warm := e.warm()
+		if cold := e.cold(); warm != cold {
+			e.Fatalf("after\n%s\nsession: %s\ncold: %s", strings.Join(history, "\n"), warm, cold)
+		}
+		outcomes[warm] = true
+	}
+	if len(outcomes) < len(names) {
+		e.Errorf("%d edits gave only %d outcomes", len(history), len(outcomes))
+	}
+}
+
+// The random edits might each time also change the Application that is affected, and so hide a stale verdict.
+func TestSessionFollowsEachChangeToACluster(t *testing.T) {
+	contents := contentsAcrossApplications()
+	e := &editor{T: t, edited: fixture.Write(t, nil), twin: fixture.Write(t, nil), onDisk: map[string]string{}}
+	var err error
+	e.session, err = lint.NewSession(e.edited.Config(t))
+	succeed(t, err)
+	defer e.session.Close()
+	for name, choices := range contents {
+		e.save(name, choices[0])
+	}
+	first := e.warm()
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		for _, content := range contents[name][1:] {
+			e.overlay(name, content)
+			if warm, cold := e.warm(), e.cold(); warm != cold {
+				t.Errorf("with %s as %q\nsession: %s\ncold: %s", name, content, warm, cold)
+			}
+			e.revert(name)
+			if e.warm() != first {
+				t.Errorf("taking back %s as %q did not bring the first outcome back", name, content)
+			}
+		}
+	}
+}
