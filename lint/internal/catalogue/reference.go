@@ -13,10 +13,11 @@ import (
 var referencesYAML []byte
 
 var relations = lazyYAML[struct {
-	PodTemplates map[string]string           `yaml:"podTemplates"`
-	Pod          []referenceField            `yaml:"pod"`
-	Kinds        map[string][]referenceField `yaml:"kinds"`
-	SecretMakers map[string]secretMaker      `yaml:"secretMakers"`
+	PodTemplates       map[string]string           `yaml:"podTemplates"`
+	HealthyWithoutPods []string                    `yaml:"healthyWithoutPods"`
+	Pod                []referenceField            `yaml:"pod"`
+	Kinds              map[string][]referenceField `yaml:"kinds"`
+	SecretMakers       map[string]secretMaker      `yaml:"secretMakers"`
 }](referencesYAML)
 
 // referenceField says where a block of an object names another object, or which list holds further such blocks.

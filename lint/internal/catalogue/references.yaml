@@ -12,6 +12,9 @@ podTemplates:
   batch/CronJob: /spec/jobTemplate/spec/template
   batch/Job: /spec/template
 
+# The workloads whose health check does not wait for a pod, so that what their pods lack holds up no sync.
+healthyWithoutPods: [batch/CronJob]
+
 # The references in a pod's spec.
 pod:
   - {name: [serviceAccountName, serviceAccount], kind: ServiceAccount, except: default}

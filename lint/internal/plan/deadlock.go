@@ -76,7 +76,7 @@ func (p *Plan) Deadlocks(app *fleet.App) []Deadlock {
 func isAwaited(object *fleet.Object) bool {
 	kind, settings, spec := object.Body.GroupKind(), object.Owner.Installation.Settings, manifest.MapAt(object.Body, "spec")
 	switch {
-	case !hasHealth(kind, settings) || settings.HasHealthCheck(kind):
+	case !hasHealth(kind, settings) || settings.HasHealthCheck(kind) || catalogue.IsHealthyWithoutPods(kind):
 		return false
 	case kind.Kind == "DaemonSet":
 		return manifest.String(spec, "updateStrategy", "type") != "OnDelete"

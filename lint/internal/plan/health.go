@@ -15,7 +15,11 @@ func hasHealth(kind manifest.GroupKind, settings *argocd.Settings) bool {
 	if kind == manifest.Application {
 		return applicationHealth(settings).On
 	}
-	return catalogue.Health(kind) != catalogue.NoHealthCheck || settings.HasHealthCheck(kind)
+	return shippedHealth(kind, settings) != catalogue.NoHealthCheck || settings.HasHealthCheck(kind)
+}
+
+func shippedHealth(kind manifest.GroupKind, settings *argocd.Settings) catalogue.HealthCheck {
+	return catalogue.Health(kind, settings.Version.Major, settings.Version.Minor)
 }
 
 // Gate says whether a parent's later steps wait for the Applications of its earlier ones.
@@ -54,7 +58,7 @@ func staysUnhealthy(app *fleet.App, missing []*fleet.Object, isAll bool) bool {
 	}
 	return slices.ContainsFunc(missing, func(object *fleet.Object) bool {
 		kind := object.Body.GroupKind()
-		isBuiltIn := catalogue.Health(kind) == catalogue.BuiltInHealthCheck
+		isBuiltIn := shippedHealth(kind, settings) == catalogue.BuiltInHealthCheck
 		return object.IsCompared() && kind != manifest.Application && (isBuiltIn || settings.HasHealthCheck(kind))
 	})
 }

@@ -71,7 +71,7 @@ web (automated, 5 retries over 2m35s)
     ConfigMap/a
     ConfigMap/b
     Deployment/web (awaited)
-    CustomResourceDefinition/widgets.example.com
+    CustomResourceDefinition/widgets.example.com (awaited)
     Widget/first
   Sync, wave 1
     Service/last

@@ -1,6 +1,7 @@
 //go:build tools
 
-// Generate adds one release of a product to the catalogue. See docs/catalogue-schemas.md.
+// Generate adds the CRDs of one release of a product, or the health checks of one of Argo CD, to the catalogue.
+// See docs/catalogue-schemas.md.
 package main
 
 import (
