@@ -21,20 +21,27 @@ var data embed.FS
 
 var kinds = sync.OnceValue(func() store.Kinds { return must(store.ReadKinds(readData(store.KindsFile))) })
 
-// histories opens each product's file on first use.
-var histories = sync.OnceValue(func() map[string]func() *store.History {
-	open := map[string]func() *store.History{}
-	for _, kind := range kinds() {
-		if open[kind.Product] == nil {
-			open[kind.Product] = sync.OnceValue(func() *store.History { return readHistory(kind.Product) })
-		}
-	}
-	return open
-})
+// histories and validations open each product's file on first use.
+var (
+	histories   = lazyHistories(store.HistoryFile)
+	validations = lazyHistories(store.ValidationFile)
+)
 
-func readHistory(product string) *store.History {
-	return must(store.ReadHistory(readData(store.HistoryFile(product))))
+type historyByProduct map[string]func() *store.History
+
+func lazyHistories(fileOf func(product string) string) func() historyByProduct {
+	return sync.OnceValue(func() historyByProduct {
+		open := historyByProduct{}
+		for _, kind := range kinds() {
+			if open[kind.Product] == nil {
+				open[kind.Product] = sync.OnceValue(func() *store.History { return readHistory(fileOf(kind.Product)) })
+			}
+		}
+		return open
+	})
 }
+
+func readHistory(file string) *store.History { return must(store.ReadHistory(readData(file))) }
 
 func readData(name string) string { return string(must(data.ReadFile("data/" + name))) }
 

@@ -35,16 +35,28 @@ type Release struct {
 // Given a product version, it returns the one release whose range holds it: the oldest if it is older than all, the
 // newest if it is newer. exact reports whether that very minor version is catalogued, from its own tag. Given nil, it
 // returns the distinct schemas of the recent releases, oldest first. Equal schemas of one product are the same pointer.
+//
+// The schemas have no Constraints, so releases that differ only in those count as one.
 func Schemas(gk manifest.GroupKind, apiVersion string, productVersion *semver.Version) (releases []Release, exact bool) {
+	return histories().releases(gk, apiVersion, productVersion)
+}
+
+// ValidationSchemas is Schemas with their Constraints. It may tell more releases apart.
+func ValidationSchemas(gk manifest.GroupKind, apiVersion string, productVersion *semver.Version) (releases []Release, exact bool) {
+	return validations().releases(gk, apiVersion, productVersion)
+}
+
+func (h historyByProduct) releases(gk manifest.GroupKind, apiVersion string, version *semver.Version) (releases []Release, exact bool) {
 	kind, ok := Kind(gk)
 	if !ok {
 		return nil, false
 	}
-	history := histories()[kind.Product]()
+	history := h[kind.Product]()
 	first, last := history.Recent, len(history.Versions)-1
-	if productVersion != nil {
-		first, exact = locate(history.Versions, productVersion)
-		last, exact = first, exact && !history.Approximate[first]
+	if version != nil {
+		first, exact = locate(history.Versions, version)
+		last = first
+		exact = exact && !history.Approximate[first]
 	}
 	for _, span := range history.Spans[store.API{GroupKind: gk, Version: apiVersion}] {
 		if span.To < first || span.From > last {

@@ -19,14 +19,19 @@ const (
 	application    = "argoproj.io/Application/v1alpha1"
 )
 
+// parseAPI takes "group/Kind/version".
+func parseAPI(api string) store.API {
+	parts := strings.Split(api, "/")
+	return store.API{GroupKind: manifest.GroupKind{Group: parts[0], Kind: parts[1]}, Version: parts[2]}
+}
+
 // lookUp takes "group/Kind/version", and a product version or "".
 func lookUp(api, version string) ([]Release, bool) {
-	parts := strings.Split(api, "/")
 	var productVersion *semver.Version
 	if version != "" {
 		productVersion = semver.MustParse(version)
 	}
-	return Schemas(manifest.GroupKind{Group: parts[0], Kind: parts[1]}, parts[2], productVersion)
+	return Schemas(parseAPI(api).GroupKind, parseAPI(api).Version, productVersion)
 }
 
 // field follows a path such as "spec.rules[].weight". It returns nil if the schema has no such field.
@@ -36,7 +41,10 @@ func field(t *testing.T, api, version, path string) *schema.Schema {
 	if len(releases) != 1 {
 		t.Fatalf("%s has %d schemas in %s", api, len(releases), version)
 	}
-	s := releases[0].Schema
+	return follow(releases[0].Schema, path)
+}
+
+func follow(s *schema.Schema, path string) *schema.Schema {
 	for step := range strings.SplitSeq(path, ".") {
 		name, isList := strings.CutSuffix(step, "[]")
 		if s = s.Field(name); s != nil && isList {
@@ -140,14 +148,16 @@ func TestDataIsSound(t *testing.T) {
 	}
 	size := 0
 	for name, open := range histories() {
-		releases, err := open().Releases()
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
-		}
-		text := readData(store.HistoryFile(name))
-		size += len(text)
-		if store.HistoryText(releases) != text {
-			t.Errorf("%s is not as the generator writes it", name)
+		for _, file := range []string{store.HistoryFile(name), store.ValidationFile(name)} {
+			releases, err := readHistory(file).Releases()
+			if err != nil {
+				t.Fatalf("%s: %v", file, err)
+			}
+			text := readData(file)
+			size += len(text)
+			if store.HistoryText(releases) != text {
+				t.Errorf("%s is not as the generator writes it", file)
+			}
 		}
 		for api := range open().Spans {
 			if kinds()[api.GroupKind].Product != name {
@@ -155,8 +165,8 @@ func TestDataIsSound(t *testing.T) {
 			}
 		}
 	}
-	if size > 3<<20 {
-		t.Errorf("the schemas take %d bytes, over the budget of 3 MiB", size)
+	if size > 5<<20 {
+		t.Errorf("the schemas take %d bytes, over the budget of 5 MiB", size)
 	}
 }
 
@@ -169,17 +179,26 @@ func BenchmarkFirstKind(b *testing.B) {
 }
 
 func BenchmarkFirstSchemas(b *testing.B) {
-	for product, api := range map[string]store.API{
-		"gateway-api":         {GroupKind: manifest.GroupKind{Group: "gateway.networking.k8s.io", Kind: "HTTPRoute"}, Version: "v1"},
-		"prometheus-operator": {GroupKind: manifest.GroupKind{Group: "monitoring.coreos.com", Kind: "ServiceMonitor"}, Version: "v1"},
+	const monitor = "monitoring.coreos.com/ServiceMonitor/v1"
+	for file, api := range map[string]store.API{
+		store.HistoryFile("gateway-api"):            parseAPI(httpRoute),
+		store.ValidationFile("gateway-api"):         parseAPI(httpRoute),
+		store.HistoryFile("prometheus-operator"):    parseAPI(monitor),
+		store.ValidationFile("prometheus-operator"): parseAPI(monitor),
 	} {
-		b.Run(api.Kind, func(b *testing.B) {
+		b.Run(file, func(b *testing.B) {
 			for b.Loop() {
-				history := readHistory(product)
+				history := readHistory(file)
 				for _, span := range history.Spans[api] {
 					must(history.Schema(span.Root))
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkFirstHealth(b *testing.B) {
+	for b.Loop() {
+		readHealthIndices()
 	}
 }

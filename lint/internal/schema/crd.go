@@ -86,6 +86,7 @@ func fromOpenAPI(node manifest.Map) *Schema {
 		AtomicMap: node["x-kubernetes-map-type"] == "atomic",
 		ListKeys:  manifest.Strings(node, "x-kubernetes-list-map-keys"),
 	}
+	s.Constraints = readConstraints(node)
 	if node["x-kubernetes-int-or-string"] == true {
 		s.Type = IntOrString
 	}

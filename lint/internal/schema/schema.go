@@ -1,5 +1,5 @@
 // Package schema describes the shape of a kind, as far as a sync can depend on it: field names, types, list
-// topology and defaults. It is read from a CRD or from a built-in kind's Go type.
+// topology, defaults and constraints. It is read from a CRD or from a built-in kind's Go type.
 package schema
 
 // Type is a JSON type. The empty Type accepts any value.
@@ -45,6 +45,8 @@ type Schema struct {
 	ListType  ListType `json:"listType,omitempty"`
 	ListKeys  []string `json:"listKeys,omitempty"`
 	AtomicMap bool     `json:"atomicMap,omitempty"`
+	// Constraints is nil for a value that need only have the right shape.
+	Constraints *Constraints `json:"constraints,omitempty"`
 	// OmitsZero marks a Go field that is not written when it is false, 0 or empty.
 	OmitsZero bool `json:"-"`
 }

@@ -1,4 +1,5 @@
-// Package derive turns the CRD files of one release of a product into the catalogue's schema facts. It never fetches.
+// Package derive turns the CRD files of one release of a product into the catalogue's schema facts, and a checkout of
+// Argo CD into its list of health checks. It never fetches.
 package derive
 
 import (
@@ -44,12 +45,18 @@ func Add(directory string, request Request) error {
 		return err
 	}
 	historyPath := filepath.Join(directory, store.HistoryFile(request.Product.Name))
-	releases, err := loadReleases(historyPath)
+	history, err := loadReleases(historyPath)
 	if err != nil {
 		return fmt.Errorf("%s: %w", historyPath, err)
 	}
-	releases = insert(releases, release, request.RecentFrom)
-	isNewest := releases[len(releases)-1].Version.Equal(release.Version)
+	validationPath := filepath.Join(directory, store.ValidationFile(request.Product.Name))
+	validation, err := loadReleases(validationPath)
+	if err != nil {
+		return fmt.Errorf("%s: %w", validationPath, err)
+	}
+	history = insert(history, shapesOf(release), request.RecentFrom)
+	validation = insert(validation, release, request.RecentFrom)
+	isNewest := history[len(history)-1].Version.Equal(release.Version)
 	for gk, namespaced := range scopes {
 		known, ok := kinds[gk]
 		if ok && known.Product != request.Product.Name {
@@ -59,10 +66,20 @@ func Add(directory string, request Request) error {
 			kinds[gk] = store.Kind{Product: request.Product.Name, Namespaced: namespaced}
 		}
 	}
-	if err := os.WriteFile(historyPath, []byte(store.HistoryText(releases)), 0o644); err != nil {
-		return err
+	return errors.Join(
+		os.WriteFile(historyPath, []byte(store.HistoryText(history)), 0o644),
+		os.WriteFile(validationPath, []byte(store.HistoryText(validation)), 0o644),
+		os.WriteFile(kindsPath, []byte(kinds.Text()), 0o644),
+	)
+}
+
+func shapesOf(release store.Release) store.Release {
+	shapes := map[store.API]*schema.Schema{}
+	for api, root := range release.Schemas {
+		shapes[api] = withoutConstraints(root)
 	}
-	return os.WriteFile(kindsPath, []byte(kinds.Text()), 0o644)
+	release.Schemas = shapes
+	return release
 }
 
 // readRelease also returns, for each kind, whether it is namespaced.

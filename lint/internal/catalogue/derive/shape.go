@@ -65,11 +65,18 @@ func withOpenStatus(root *schema.Schema) *schema.Schema {
 	trimmed := *root
 	trimmed.Properties = maps.Clone(root.Properties)
 	trimmed.Properties["status"] = &schema.Schema{Open: true}
+	if root.Constraints != nil {
+		// The default that would have met the demand is gone with the rest.
+		constraints := *root.Constraints
+		constraints.Required = slices.DeleteFunc(slices.Clone(constraints.Required), func(name string) bool { return name == "status" })
+		trimmed.Constraints = constraints.OrNil()
+	}
 	return &trimmed
 }
 
 // widen returns base with the fields that only extra has. Such a field loses its own default, since the cluster may
-// not have it; the defaults below it stay, since they apply only where a manifest uses it.
+// not have it; the defaults below it stay, since they apply only where a manifest uses it. What either of the
+// two accepts is accepted.
 func widen(base, extra *schema.Schema) *schema.Schema {
 	if extra == nil {
 		return base
@@ -80,6 +87,7 @@ func widen(base, extra *schema.Schema) *schema.Schema {
 		return &added
 	}
 	wide := *base
+	wide.Constraints = loosest(base.Constraints, extra.Constraints)
 	wide.Items, wide.Values = widen(base.Items, extra.Items), widen(base.Values, extra.Values)
 	wide.Properties = map[string]*schema.Schema{}
 	maps.Copy(wide.Properties, base.Properties)

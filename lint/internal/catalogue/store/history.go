@@ -13,7 +13,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/schema"
 )
 
-// HistoryFile names the file of one product. It holds, in this order:
+// HistoryFile names the file of one product's schemas, without their constraints. It holds, in this order:
 //
 //	versions 1.0.0 1.1.0 1.2.0           the catalogued releases, oldest first
 //	recent 1.1.0                         the oldest release that counts as recent
@@ -21,6 +21,10 @@ import (
 //	serves group Kind v1 1.0.0 1.1.0 7   from one release to another, the kind's schema is node 7
 //	{"type":"string"}                    the nodes, one a line
 func HistoryFile(product string) string { return product + ".schemas" }
+
+// ValidationFile names the file of one product's schemas with their constraints, in the same format. It is a history
+// of its own because a release that changes only a constraint is a new schema to validation, but not to a diff.
+func ValidationFile(product string) string { return product + ".validation" }
 
 // API is one API version of a kind.
 type API struct {
