@@ -83,7 +83,7 @@ func schemaTable(t *testing.T) string {
 	t.Helper()
 	table := heading("Products with schemas", "Name in `operators`", "Product", "Versions", "Assumed where none is shown")
 	for _, product := range catalogue.Products() {
-		text, err := os.ReadFile(filepath.Join("..", "catalogue", "data", store.HistoryFile(product.Name)))
+		text, err := os.ReadFile(filepath.Join("..", "data", store.HistoryFile(product.Name)))
 		if os.IsNotExist(err) {
 			continue
 		}
