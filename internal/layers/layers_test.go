@@ -18,7 +18,7 @@ const module = "github.com/synclint/synclint/"
 // line and earlier ones. The compiler keeps a line free of cycles.
 var layers = []string{
 	"internal/phrase internal/quantity",
-	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder secret source suggest suppress",
+	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder secret source suggest suppress wildcard",
 	"argocd catalogue config render/output schema",
 	"fleet",
 	"engine fetch render",

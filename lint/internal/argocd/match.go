@@ -4,25 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobwas/glob"
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/synclint/synclint/lint/internal/argocd/glob"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-type globKey struct {
-	pattern   string
-	separated bool
-}
+type globKey struct{ pattern, separators string }
 
-// compiledGlobs holds the patterns that were used last. A malformed one is nil.
-var compiledGlobs, _ = lru.New[globKey, *glob.Pattern](1024) // Only a size below 1 is an error.
+// compiledGlobs holds the patterns that were used last.
+var compiledGlobs, _ = lru.New[globKey, glob.Pattern](1024) // Only a size below 1 is an error.
 
-// Glob matches as most of Argo CD does: * crosses slashes, and a malformed pattern matches nothing.
-func Glob(pattern, text string) bool { return matchGlob(globKey{pattern, false}, text) }
+// Glob matches as most of Argo CD does: * crosses slashes, and a malformed pattern matches nothing. It has Argo CD's
+// oddities, so synclint's own patterns go through the wildcard package.
+func Glob(pattern, text string) bool { return matchGlob(globKey{pattern, ""}, text) }
 
 // pathGlob is Glob with * stopping at a slash.
-func pathGlob(pattern, text string) bool { return matchGlob(globKey{pattern, true}, text) }
+func pathGlob(pattern, text string) bool { return matchGlob(globKey{pattern, "/"}, text) }
 
 func matchGlob(key globKey, text string) bool {
 	if !strings.ContainsAny(key.pattern, `*?[{\`) {
@@ -30,14 +28,10 @@ func matchGlob(key globKey, text string) bool {
 	}
 	pattern, ok := compiledGlobs.Get(key)
 	if !ok {
-		var separators []rune
-		if key.separated {
-			separators = []rune{'/'}
-		}
-		pattern, _ = glob.Compile(key.pattern, separators...) // A malformed pattern stays nil.
+		pattern = glob.Compile(key.pattern, key.separators)
 		compiledGlobs.Add(key, pattern)
 	}
-	return pattern != nil && pattern.Match(text)
+	return pattern.Match(text)
 }
 
 // MatchesExpressions evaluates a label selector's matchExpressions.

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
 // withoutPlugin returns the source that stands for a plugin's, and the gap if the configuration names none.
 func withoutPlugin(spec, plugin manifest.Map, mappings []config.Plugin) (manifest.Map, *output.Gap) {
 	name := manifest.String(plugin, "name")
 	spec = manifest.Remove(spec, "/plugin")
-	i := slices.IndexFunc(mappings, func(p config.Plugin) bool { return p.Name == "" || argocd.Glob(p.Name, name) })
+	i := slices.IndexFunc(mappings, func(p config.Plugin) bool { return p.Name == "" || wildcard.Match(p.Name, name) })
 	if i < 0 {
 		return spec, new(output.UnmappedPlugin(name))
 	}

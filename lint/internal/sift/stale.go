@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
 // staleRuleID gets its reports from this package, once the other rules have run.
@@ -75,7 +75,7 @@ func (s *sight) sawAllOf(pattern string) bool {
 	}
 	matched := false
 	for name, isComplete := range s.complete {
-		if name == fleet.UnreachedName || !argocd.Glob(pattern, name) {
+		if name == fleet.UnreachedName || !wildcard.Match(pattern, name) {
 			continue
 		}
 		if !isComplete {

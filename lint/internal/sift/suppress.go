@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/suggest"
 	"github.com/synclint/synclint/lint/internal/suppress"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
 // suppressions holds the synclint:ignore comments and the configuration's ignore entries, and notes which are used.
@@ -74,8 +74,8 @@ func ignores(entry config.Ignore, o *Occurrence) bool {
 		resource = o.Resource.Kind + "/" + o.Resource.Namespace + "/" + o.Resource.Name
 	}
 	return (entry.Rule == "" || entry.Rule == o.Rule) &&
-		(entry.Application == "" || o.Application != "" && argocd.Glob(entry.Application, o.Application)) &&
-		(entry.Resource == "" || o.Resource.Kind != "" && argocd.Glob(entry.Resource, resource)) &&
+		(entry.Application == "" || o.Application != "" && wildcard.Match(entry.Application, o.Application)) &&
+		(entry.Resource == "" || o.Resource.Kind != "" && wildcard.Match(entry.Resource, resource)) &&
 		(entry.Path == "" || config.MatchesPath(entry.Path, o.spot.Path))
 }
 

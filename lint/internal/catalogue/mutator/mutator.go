@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
 // Stage is when a change is made. It decides whether a server-side dry run sees it.
@@ -58,7 +58,7 @@ func matchesKind(patterns []string, kind manifest.GroupKind) bool {
 		if !grouped {
 			return pattern == "*" || kind.Group == "" && pattern == kind.Kind
 		}
-		return argocd.Glob(group, kind.Group) && argocd.Glob(name, kind.Kind)
+		return wildcard.Match(group, kind.Group) && wildcard.Match(name, kind.Kind)
 	})
 }
 
