@@ -57,6 +57,8 @@ type Gap struct {
 	Reason string `json:"reason"`
 	// Remedy is the command, or the line of configuration, that closes the gap.
 	Remedy string `json:"remedy"`
+	// Explained is set in a Result if an error or warning among its Findings gives the same reason.
+	Explained bool `json:"-"`
 }
 
 // Fails reports whether any finding is at least as severe as threshold.
@@ -70,12 +72,30 @@ func newResult(state fix.State, rules ruleSet) *Result {
 		return nil
 	}
 	return &Result{
-		Applications: convert(state.Coverage, newChecked),
+		Applications: explained(state.Coverage, state.Findings),
 		Findings:     convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
 		Assumptions:  append([]string{}, state.Assumptions...),
 		Hidden:       Hidden(state.Hidden),
 		Rules:        rules.among(state.Rules),
 	}
+}
+
+// explained converts the coverage, and marks each gap that is left by a failure which a finding describes.
+func explained(entries []coverage.Entry, findings []sift.Finding) []Checked {
+	type failure struct{ application, cause string }
+	described := map[failure]bool{}
+	for _, finding := range findings {
+		if finding.Severity != sift.Note {
+			described[failure{finding.Application, finding.Cause}] = true
+		}
+	}
+	return convert(entries, func(entry coverage.Entry) Checked {
+		checked := newChecked(entry)
+		for i, gap := range entry.Gaps {
+			checked.Gaps[i].Explained = gap.Key != "" && described[failure{entry.Name, gap.Key}]
+		}
+		return checked
+	})
 }
 
 func newChecked(entry coverage.Entry) Checked {
@@ -89,5 +109,5 @@ func newChecked(entry coverage.Entry) Checked {
 }
 
 func newGap(gap output.Gap) Gap {
-	return Gap{Kind: string(gap.Kind), Reason: gap.Reason, Remedy: gap.Remedy}
+	return Gap{Kind: string(gap.Kind), Reason: gap.Reason, Remedy: gap.Advice.String()}
 }

@@ -2,13 +2,13 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint"
 )
 
 // sharedGap is one gap with all the Applications that have it.
 type sharedGap struct {
+	// Gap is that of the first Application.
 	lint.Gap
 	applications []string
 	// location is that of the first Application.
@@ -33,10 +33,11 @@ func groupGaps(result *lint.Result) []*gapGroup {
 				byRemedy[gap.Remedy] = group
 				groups = append(groups, group)
 			}
-			shared := seen[gap]
+			key := lint.Gap{Kind: gap.Kind, Reason: gap.Reason, Remedy: gap.Remedy}
+			shared := seen[key]
 			if shared == nil {
 				shared = &sharedGap{Gap: gap, location: application.Location}
-				seen[gap] = shared
+				seen[key] = shared
 				group.gaps = append(group.gaps, shared)
 			}
 			if n := len(shared.applications); n == 0 || shared.applications[n-1] != application.Name {
@@ -49,13 +50,9 @@ func groupGaps(result *lint.Result) []*gapGroup {
 }
 
 // withoutReported drops the failures to render that an error or warning already explains.
-func withoutReported(groups []*gapGroup, findings []lint.Finding) []*gapGroup {
+func withoutReported(groups []*gapGroup) []*gapGroup {
 	return slices.DeleteFunc(groups, func(group *gapGroup) bool {
-		group.gaps = slices.DeleteFunc(group.gaps, func(gap *sharedGap) bool {
-			return gap.Kind == "error" && slices.ContainsFunc(findings, func(f lint.Finding) bool {
-				return f.Severity != lint.Note && slices.Contains(f.Applications, gap.applications[0]) && strings.Contains(f.Message, gap.Reason)
-			})
-		})
+		group.gaps = slices.DeleteFunc(group.gaps, func(gap *sharedGap) bool { return gap.Explained })
 		return len(group.gaps) == 0
 	})
 }

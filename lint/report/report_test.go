@@ -185,9 +185,10 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 
 func TestTextExplainsAFailureToRenderOnce(t *testing.T) {
 	const reason = "job.yaml does not exist"
-	broken := []lint.Checked{{Name: "db", Coverage: lint.NoCoverage, Gaps: []lint.Gap{{Kind: "error", Reason: reason}}}}
 	shown := []lint.Finding{{Severity: lint.Error, Applications: []string{"db"}, Message: "db cannot be rendered: " + reason}}
 	for _, findings := range [][]lint.Finding{shown, nil} {
+		gap := lint.Gap{Kind: "error", Reason: reason, Explained: findings != nil}
+		broken := []lint.Checked{{Name: "db", Coverage: lint.NoCoverage, Gaps: []lint.Gap{gap}}}
 		if text := written(t, "text", &lint.Result{Applications: broken, Findings: findings}, Options{}); strings.Count(text, reason) != 1 {
 			t.Errorf("got\n%s", text)
 		}

@@ -49,7 +49,7 @@ func writeText(out *bytes.Buffer, result *lint.Result, options Options) error {
 	}
 	start := out.Len()
 	w.assumptions(result.Assumptions)
-	w.gaps(withoutReported(groupGaps(result), result.Findings))
+	w.gaps(withoutReported(groupGaps(result)))
 	if out.Len() > start {
 		w.line("")
 	}

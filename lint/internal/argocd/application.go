@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,8 +42,16 @@ func (s Source) Revision() string { return manifest.Text(s.Spec["targetRevision"
 func (s Source) Ref() string { return manifest.String(s.Spec, "ref") }
 
 // Renders reports whether the source yields manifests.
-func (s Source) Renders() bool {
-	return s.Path() != "" || s.Chart() != "" || s.Ref() == "" && strings.HasPrefix(s.RepoURL(), "oci://")
+func (s Source) Renders() bool { return s.Path() != "" || s.Chart() != "" }
+
+// IsOCI reports whether repoURL names an OCI artifact, as it can from Argo CD 3.1.
+func (s Source) IsOCI() bool { return strings.HasPrefix(s.RepoURL(), "oci://") }
+
+// MisplacesChart reports whether an oci:// URL seems to name the folder that holds the chart. Argo CD takes it for the
+// artifact, and does not append the chart.
+func (s Source) MisplacesChart() bool {
+	namesChart := s.Chart() == "." || strings.Contains(path.Base(s.RepoURL()), path.Base(s.Chart()))
+	return s.IsOCI() && s.Chart() != "" && !namesChart
 }
 
 // Sources returns the sources that Argo CD renders. For a hydrator that is the dry source, from which the synced
@@ -119,8 +128,6 @@ func (a Application) Retries() int {
 type Fault struct {
 	Field string
 	Cause cause.Cause
-	// Message and Remedy are the Cause's.
-	Message, Remedy string
 }
 
 var refName = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
@@ -129,8 +136,7 @@ var refName = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
 func (a Application) Validate() []Fault {
 	var faults []Fault
 	add := func(field string, kind cause.Kind, subjects ...string) {
-		why := kind.Of(subjects...)
-		faults = append(faults, Fault{Field: field, Cause: why, Message: why.Message(), Remedy: why.Remedy()})
+		faults = append(faults, Fault{Field: field, Cause: kind.Of(subjects...)})
 	}
 	switch destination := a.Destination(); {
 	case destination.Server != "" && destination.Name != "":

@@ -19,7 +19,7 @@ func TestValidate(t *testing.T) {
 		to + "source: {repoURL: r, ref: a}":     "/spec/source",
 		to + "sources: [{repoURL: r, ref: a}]":  "",
 		to + "source: {repoURL: r, chart: c}":   "/spec/source/chart",
-		to + "source: {repoURL: 'oci://h/a/b'}": "",
+		to + "source: {repoURL: 'oci://h/a/b'}": "/spec/source",
 	} {
 		var fields []string
 		for _, fault := range (Application{parsed(t, "spec: {"+spec+"}")}).Validate() {

@@ -8,7 +8,9 @@ import (
 
 // inherited holds the lists that a global project adds to the projects that it selects.
 var inherited = []string{
-	"sourceRepos", "destinations", "clusterResourceWhitelist", "clusterResourceBlacklist", "namespaceResourceWhitelist", "namespaceResourceBlacklist",
+	"sourceRepos", "destinations",
+	"clusterResourceWhitelist", "clusterResourceBlacklist",
+	"namespaceResourceWhitelist", "namespaceResourceBlacklist",
 }
 
 // WithGlobal returns the project with the lists of the global projects that select it, and the name of such a one that

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/placeholder"
 )
 
 // Found is what one document says about Argo CD's settings.
@@ -16,6 +17,14 @@ type Found struct {
 	// ConfigMaps lists those that the document stands for, so that a key it lacks has its default.
 	ConfigMaps []string
 	Version    string
+}
+
+// add passes over a value that SOPS has encrypted.
+func (f *Found) add(configMap, key, value, field string) {
+	if placeholder.Has(value, placeholder.Encrypted) {
+		return
+	}
+	f.Entries = append(f.Entries, Setting{ConfigMap: configMap, Key: key, Value: value, Field: field})
 }
 
 func (f *Found) addAll(configMap string, document manifest.Map, at string) {
@@ -27,7 +36,7 @@ func (f *Found) addAll(configMap string, document manifest.Map, at string) {
 				add(strings.TrimPrefix(key+"."+name, "."), nested[name], field+manifest.Pointer(name))
 			}
 		} else if key != "" && value != nil {
-			f.Entries = append(f.Entries, Setting{ConfigMap: configMap, Key: key, Value: manifest.Text(value), Field: field})
+			f.add(configMap, key, manifest.Text(value), field)
 		}
 	}
 	add("", entries, at)
@@ -37,7 +46,10 @@ func (f *Found) addAll(configMap string, document manifest.Map, at string) {
 func SettingsIn(object manifest.Object) (found Found, ok bool) {
 	switch name, kind := object.Name(), object.GroupKind(); {
 	case kind == manifest.ConfigMap && (name == MainConfigMap || name == ParamsConfigMap):
-		found.ConfigMaps = []string{name}
+		// An encrypted key may have any value, so such a ConfigMap does not show that the defaults hold.
+		if !placeholder.Has(string(manifest.JSON(object["data"])), placeholder.Encrypted) {
+			found.ConfigMaps = []string{name}
+		}
 		found.addAll(name, object, "/data")
 		return found, true
 	case kind == manifest.GroupKind{Group: "argoproj.io", Kind: "ArgoCD"}:
@@ -48,14 +60,17 @@ func SettingsIn(object manifest.Object) (found Found, ok bool) {
 
 // SettingsInValues reads the values of the argo-cd chart.
 func SettingsInValues(values manifest.Map) Found {
-	found := Found{ConfigMaps: []string{MainConfigMap, ParamsConfigMap}, Version: manifest.Text(manifest.Get(values, "global", "image", "tag"))}
+	version := manifest.Text(manifest.Get(values, "global", "image", "tag"))
+	found := Found{ConfigMaps: []string{MainConfigMap, ParamsConfigMap}, Version: version}
 	found.addAll(MainConfigMap, values, "/configs/cm")
 	found.addAll(MainConfigMap, values, "/server/config")
 	found.addAll(ParamsConfigMap, values, "/configs/params")
 	found.addControllerEnv(values, "/controller/env")
 	found.addControllerFlags(values, "/controller/extraArgs")
 	// These two are the chart's own switches, and not keys of Argo CD.
-	found.Entries = slices.DeleteFunc(found.Entries, func(s Setting) bool { return s.Key == "create" || strings.HasPrefix(s.Key, "annotations") })
+	found.Entries = slices.DeleteFunc(found.Entries, func(s Setting) bool {
+		return s.Key == "create" || strings.HasPrefix(s.Key, "annotations")
+	})
 	return found
 }
 
@@ -63,7 +78,7 @@ func (f *Found) addControllerEnv(document manifest.Map, at string) {
 	variables, _ := manifest.Lookup(document, at)
 	for i, variable := range manifest.Maps(manifest.Map{"": variables}, "") {
 		if variable["name"] == "ARGOCD_APPLICATION_CONTROLLER_SERVER_SIDE_DIFF" && variable["value"] != nil {
-			f.Entries = append(f.Entries, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: manifest.Text(variable["value"]), Field: manifest.Index(at, i)})
+			f.add(ParamsConfigMap, ServerSideDiffKey, manifest.Text(variable["value"]), manifest.Index(at, i))
 		}
 	}
 }
@@ -74,7 +89,9 @@ func (f *Found) addControllerFlags(document manifest.Map, at string) {
 	list, _ := arguments.([]any)
 	for i, argument := range list {
 		if flag, value, _ := strings.Cut(manifest.Text(argument), "="); flag == "--server-side-diff-enabled" {
-			f.Entries = slices.Insert(f.Entries, 0, Setting{ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: cmp.Or(value, "true"), Field: manifest.Index(at, i)})
+			f.Entries = slices.Insert(f.Entries, 0, Setting{
+				ConfigMap: ParamsConfigMap, Key: ServerSideDiffKey, Value: cmp.Or(value, "true"), Field: manifest.Index(at, i),
+			})
 		}
 	}
 }
@@ -97,7 +114,7 @@ func operatorSettings(object manifest.Object) Found {
 	found.addControllerFlags(object, "/spec/controller/extraCommandArgs")
 	add := func(key, field string) {
 		if value, _ := manifest.Lookup(object, field); value != nil {
-			found.Entries = append(found.Entries, Setting{ConfigMap: MainConfigMap, Key: key, Value: manifest.Text(value), Field: field})
+			found.add(MainConfigMap, key, manifest.Text(value), field)
 		}
 	}
 	subject := func(entry manifest.Map) string {
@@ -108,7 +125,8 @@ func operatorSettings(object manifest.Object) Found {
 	}
 	add(customizationPrefix+"ignoreDifferences.all", "/spec/resourceIgnoreDifferences/all")
 	for i, entry := range manifest.Maps(spec, "resourceIgnoreDifferences", "resourceIdentifiers") {
-		add(customizationPrefix+"ignoreDifferences."+subject(entry), manifest.Index("/spec/resourceIgnoreDifferences/resourceIdentifiers", i)+"/customization")
+		at := manifest.Index("/spec/resourceIgnoreDifferences/resourceIdentifiers", i)
+		add(customizationPrefix+"ignoreDifferences."+subject(entry), at+"/customization")
 	}
 	for i, entry := range manifest.Maps(spec, "resourceHealthChecks") {
 		add(customizationPrefix+"health."+subject(entry), manifest.Index("/spec/resourceHealthChecks", i)+"/check")
@@ -128,12 +146,12 @@ func SettingsInKustomization(kustomization manifest.Map, read func(name string) 
 		found.ConfigMaps = append(found.ConfigMaps, name)
 		for n, literal := range manifest.Strings(generator, "literals") {
 			key, value, _ := strings.Cut(literal, "=")
-			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: unquoted(value), Field: manifest.Index(at+"/literals", n)})
+			found.add(name, key, unquoted(value), manifest.Index(at+"/literals", n))
 		}
 		for n, file := range manifest.Strings(generator, "envs") {
 			for line := range strings.Lines(read(file)) {
 				if key, value, ok := strings.Cut(strings.TrimSpace(line), "="); ok && !strings.HasPrefix(key, "#") {
-					found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: value, Field: manifest.Index(at+"/envs", n)})
+					found.add(name, key, value, manifest.Index(at+"/envs", n))
 				}
 			}
 		}
@@ -142,7 +160,7 @@ func SettingsInKustomization(kustomization manifest.Map, read func(name string) 
 			if !keyed {
 				key, file = path.Base(key), key
 			}
-			found.Entries = append(found.Entries, Setting{ConfigMap: name, Key: key, Value: read(file), Field: manifest.Index(at+"/files", n)})
+			found.add(name, key, read(file), manifest.Index(at+"/files", n))
 		}
 	}
 	for i, patch := range manifest.Maps(kustomization, "patches") {
@@ -185,8 +203,11 @@ func unquoted(value string) string {
 }
 
 var (
-	versionMention = regexp.MustCompile(`argoproj/(?:argocd:|argo-cd(?:\.git)?/(?:refs/tags/)?|argo-cd(?:\.git)?/\S*\?ref=)(v\d+\.\d+\.\d+)`)
-	keyMention     = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|kustomize\.buildOptions|resource\.compareoptions|applicationsetcontroller\.enable\.progressive\.syncs`)
+	versionMention = regexp.MustCompile(`argoproj/(?:argocd:|argo-cd(?:\.git)?/(?:refs/tags/)?|` +
+		`argo-cd(?:\.git)?/\S*\?ref=)(v\d+\.\d+\.\d+)`)
+	keyMention = regexp.MustCompile(`resource\.customizations[\w.*-]*|controller\.diff\.server\.side|` +
+		`kustomize\.buildOptions|resource\.compareoptions|` +
+		`applicationsetcontroller\.enable\.progressive\.syncs`)
 )
 
 // VersionMentioned finds the version of Argo CD in an image name or in the URL of its manifests.

@@ -67,7 +67,8 @@ type KnownType struct{ Field, Type string }
 
 // Matches reports whether the entry applies to an object.
 func (i Ignore) Matches(kind manifest.GroupKind, namespace, name string) bool {
-	return Glob(i.Group, kind.Group) && Glob(i.Kind, kind.Kind) && (i.Name == "" || i.Name == name) && (i.Namespace == "" || i.Namespace == namespace)
+	isNamed := (i.Name == "" || i.Name == name) && (i.Namespace == "" || i.Namespace == namespace)
+	return isNamed && Glob(i.Group, kind.Group) && Glob(i.Kind, kind.Kind)
 }
 
 func readIgnore(entry manifest.Map, field string) Ignore {
@@ -195,8 +196,11 @@ func (s *Settings) IgnoresAggregatedRoles() bool { return s.compare["ignoreAggre
 
 // ServerSideDiff reports whether an Application is compared through a server-side dry run.
 func (s *Settings) ServerSideDiff(app Application) bool {
-	return !HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=false") &&
-		(HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=true") || strings.EqualFold(s.Value(ParamsConfigMap, ServerSideDiffKey), "true"))
+	if HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=false") {
+		return false
+	}
+	isDefault := strings.EqualFold(s.Value(ParamsConfigMap, ServerSideDiffKey), "true")
+	return isDefault || HasItem(app.Object, CompareOptionsAnnotation, "ServerSideDiff=true")
 }
 
 // JQTimeout returns the time that one jq expression may take.
@@ -227,7 +231,8 @@ func (s *Settings) Excludes(kind manifest.GroupKind, server string) bool {
 	matches := func(filter manifest.Map) bool {
 		return anyOf(filter, "apiGroups", kind.Group) && anyOf(filter, "kinds", kind.Kind) && onCluster(filter)
 	}
-	return slices.ContainsFunc(s.exclusions, matches) || slices.ContainsFunc(s.inclusions, onCluster) && !slices.ContainsFunc(s.inclusions, matches)
+	isLeftOut := slices.ContainsFunc(s.inclusions, onCluster) && !slices.ContainsFunc(s.inclusions, matches)
+	return isLeftOut || slices.ContainsFunc(s.exclusions, matches)
 }
 
 const builtInExclusions = `

@@ -102,4 +102,14 @@ var (
 		remedy:  "run helm dependency update, and commit Chart.lock",
 		key:     "Chart.lock is out of date",
 	})
+	RefsDisagree = define("refs-disagree", wording{
+		message: "$%[1]s is at %[2]q and $%[3]s at %[4]q, but Argo CD reads a repository at only one revision for a source",
+		remedy:  "give both sources the same targetRevision",
+		key:     "refs at two revisions",
+	})
+	RefAtOtherRevision = define("ref-at-other-revision", wording{
+		message: "$%[1]s is at %[2]q and the chart at %[3]q, but Argo CD reads a repository at only one commit for a source",
+		remedy:  "give both sources the same targetRevision, or take the chart from a chart repository",
+		key:     "ref at another revision",
+	})
 )

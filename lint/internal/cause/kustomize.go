@@ -87,4 +87,19 @@ var (
 		remedy:  "delete version, or add kustomize.path.%[1]s to argocd-cm",
 		key:     "Kustomize %[1]s is not registered with Argo CD",
 	})
+	PatchesNull = define("patches-null", wording{
+		message: `%[1]s has "patches:" with nothing below it, to which Argo CD cannot add the Application's patches`,
+		remedy:  `delete the key, or write "patches: []"`,
+		key:     "null patches",
+	})
+	KSOPSEmpty = define("ksops-empty", wording{
+		message: "the KSOPS generator in %[1]s has neither files nor secretFrom",
+		remedy:  "list the encrypted files under files",
+		key:     "empty KSOPS generator",
+	})
+	KSOPSPlainFile = define("ksops-plain-file", wording{
+		message: "KSOPS cannot decrypt %[1]s, which SOPS has not encrypted",
+		remedy:  "encrypt it with sops, or list it under resources",
+		key:     "KSOPS file is not encrypted",
+	})
 )

@@ -102,4 +102,9 @@ var (
 		remedy:  "put a parameter in the name that tells them apart",
 		key:     "it generates more than one Application named %[1]q",
 	})
+	PatchCannotMerge = define("patch-cannot-merge", wording{
+		message: "templatePatch and the template both have a map or a list at %[1]q in valuesObject, which Argo CD cannot merge",
+		remedy:  "set %[1]s in only one of them",
+		key:     "templatePatch cannot merge valuesObject",
+	})
 )

@@ -66,4 +66,14 @@ var (
 		remedy:  "add destination.namespace",
 		key:     "%[1]s/%[2]s has no namespace, and neither has the destination",
 	})
+	OCIUnsupported = define("oci-unsupported", wording{
+		message: "Argo CD %[1]s cannot read a repoURL that starts with oci://, which needs 3.1",
+		remedy:  "for a chart, write the registry and its folder without oci://, and the name under chart",
+		key:     "oci:// needs 3.1",
+	})
+	OCIIgnoresChart = define("oci-ignores-chart", wording{
+		message: "with oci:// Argo CD ignores the chart %[1]q, and pulls %[2]s itself",
+		remedy:  "delete oci:// from repoURL",
+		key:     "oci:// ignores chart",
+	})
 )

@@ -41,6 +41,7 @@ func (x *expansion) run() {
 	for _, s := range app.Sources() {
 		if s.Renders() {
 			x.renderSource(s, refs)
+			x.checkRefs(s)
 		}
 	}
 	checkTracking(app, x.known.settings)
@@ -96,8 +97,9 @@ func (x *expansion) renderSource(s argocd.Source, refs map[string]source.Remote)
 		result = x.render(atHand, x.tree)
 	}
 	isInValues := func(problem output.Problem) bool { return problem.Field == "/helm/values" }
-	if isUnfilled(manifest.String(s.Spec, "helm", "values")) && slices.ContainsFunc(result.Problems, isInValues) {
-		blindSpot = new(output.UnfilledValues(x.tree.root.Path))
+	unfilled, hasUnfilled := placeholder.Find(manifest.String(s.Spec, "helm", "values"), placeholder.InSource)
+	if hasUnfilled && slices.ContainsFunc(result.Problems, isInValues) {
+		blindSpot = new(output.UnfilledValues(unfilled, x.tree.root.Path))
 	}
 	x.take(&fleet.Render{Result: result, Field: s.Field, Source: request.Source, Local: request.From.IsLocal()}, blindSpot)
 }

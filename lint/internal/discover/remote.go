@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -15,11 +16,11 @@ import (
 
 // remote says where a source's files are, and gathers evidence on a repository that is not at hand.
 func (x *expansion) remote(s argocd.Source) source.Remote {
-	if s.Chart() != "" && !strings.HasPrefix(s.RepoURL(), "oci://") {
+	if s.Chart() != "" && !s.IsOCI() {
 		return source.Chart(s.RepoURL(), s.Chart(), s.Revision())
 	}
 	remote := source.Repository(s.RepoURL(), s.Revision())
-	if s.Chart() != "" && path.Base(remote.URL) != s.Chart() {
+	if s.MisplacesChart() && !x.Workspace.Has(remote) {
 		return source.Chart(s.RepoURL(), s.Chart(), s.Revision()) // Not Argo CD's spelling, but its meaning is plain.
 	}
 	isOwn := x.Workspace.IsOwn(remote.URL)
@@ -33,6 +34,29 @@ func (x *expansion) remote(s argocd.Source) source.Remote {
 		x.probe(remote.URL, s)
 	}
 	return remote
+}
+
+// checkRefs records that a source needs one repository at two revisions.
+func (x *expansion) checkRefs(s argocd.Source) {
+	conflict, found := x.app.RefConflict(s, x.versionFor(x.tree), x.isDefaultRevision)
+	// A stand-in cluster's revisions are made up.
+	if !found || x.app.Selector != "" {
+		return
+	}
+	problem := output.NewProblem(output.Place{Field: conflict.Field}, conflict.Cause)
+	if conflict.MayCoincide {
+		problem.Doubt = doubt.OneCommit.Doubt()
+	}
+	addFault(x.app, problem)
+}
+
+// isDefaultRevision reports whether a revision is taken to be a repository's HEAD.
+func (d *discovery) isDefaultRevision(url, revision string) bool {
+	if slices.Contains([]string{"", "HEAD", "main", "master"}, strings.TrimPrefix(revision, "refs/heads/")) {
+		return true
+	}
+	isTracked := slices.ContainsFunc(d.known.aliases, func(alias source.Remote) bool { return alias.Version == revision })
+	return d.Workspace.IsOwn(url) && (d.Workspace.IsLinted(revision) || isTracked)
 }
 
 // probe notes which of the paths that are wanted from another repository exist in this one.

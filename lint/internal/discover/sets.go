@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"strings"
+
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/config"
@@ -9,20 +11,25 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/appset"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
-const newGlobbingKey = "applicationsetcontroller.enable.new.git.file.globbing"
+const (
+	newGlobbingKey       = "applicationsetcontroller.enable.new.git.file.globbing"
+	hiddenDirectoriesKey = "reposerver.include.hidden.directories"
+)
 
 func (x *expansion) generate() {
 	set := x.app
 	request := appset.Request{
-		Set:              set.Object,
-		ArgoCD:           x.versionFor(x.tree),
-		Clusters:         x.clustersFor(x.tree),
-		ClustersInferred: len(x.configuredClusters(x.tree)) == 0 && len(x.known.clusters) > 0,
-		Aliases:          x.known.aliases,
-		Parameters:       configuredParameters(x.Config.Generators, set.Name()),
-		NewGlobbing:      x.known.settings.Value(argocd.ParamsConfigMap, newGlobbingKey) == "true",
+		Set:               set.Object,
+		ArgoCD:            x.versionFor(x.tree),
+		Clusters:          x.clustersFor(x.tree),
+		ClustersInferred:  len(x.configuredClusters(x.tree)) == 0 && len(x.known.clusters) > 0,
+		Aliases:           x.known.aliases,
+		Parameters:        configuredParameters(x.Config.Generators, set.Name()),
+		NewGlobbing:       x.known.settings.Value(argocd.ParamsConfigMap, newGlobbingKey) == "true",
+		HiddenDirectories: strings.EqualFold(x.known.settings.Value(argocd.ParamsConfigMap, hiddenDirectoriesKey), "true"),
 	}
 	rendered := &fleet.Render{Result: x.Renders.Run(x.ctx, engine.Request{Set: &request}), Holder: set.Manifest}
 	set.Renders = []*fleet.Render{rendered}
@@ -37,7 +44,7 @@ func (x *expansion) generate() {
 func configuredParameters(generators []config.Generator, set string) map[string][]manifest.Object {
 	byType := map[string][]manifest.Object{}
 	for _, generator := range generators {
-		if generator.ApplicationSet != "" && !argocd.Glob(generator.ApplicationSet, set) {
+		if generator.ApplicationSet != "" && !wildcard.Match(generator.ApplicationSet, set) {
 			continue
 		}
 		// An empty list is an answer too.

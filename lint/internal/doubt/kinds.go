@@ -23,6 +23,12 @@ const (
 	AppliedAsRoot
 	LinkCommitted
 
+	// What a source names.
+
+	ChartRenamed
+	OneCommit
+	EncryptedByFilter
+
 	// Argo CD's settings.
 
 	KustomizeFive
@@ -104,6 +110,10 @@ var wordings = [kindCount]wording{
 	RepositoryAlias:      {"given that", "{subject} is taken to be this repository"},
 	AppliedAsRoot:        {"if", "{subject} is applied as a root"},
 	LinkCommitted:        {"if", "that link is committed"},
+
+	ChartRenamed:      {"unless", "that is the chart under another name"},
+	OneCommit:         {"unless", "both are at one commit"},
+	EncryptedByFilter: {"unless", "a git filter encrypts it on its way into the repository"},
 
 	KustomizeFive:         {"with", "Kustomize 5, which Argo CD has from 2.7"},
 	BuildOptionsUnseen:    {"unless", "argocd-cm, which is not in the repository, has that build option"},

@@ -98,6 +98,7 @@ var gapKeys = []struct{ key, comment string }{
 	{"generators", "What generators that need a live system would return."},
 	{"plugins", "How to render plugin sources as plain Helm, Kustomize or manifests."},
 	{"exclude", "What looks like a root but does not render. List it if it is not one."},
+	{"sources", "Some charts or repositories are not at hand: run synclint fetch, or map their URLs to folders or mirrors."},
 }
 
 // gaps writes, commented out, the entries that the gaps ask for.
@@ -110,24 +111,21 @@ func (d *draft) gaps(f *fleet.Fleet, checked []coverage.Entry) {
 	if f.HasStandInCluster() {
 		addItem(output.AddClusters.ConfigEntry())
 	}
-	needsFetch := false
 	for _, entry := range checked {
 		for _, gap := range entry.Gaps {
-			if gap.Variable != "" {
-				lines["variables"] = append(lines["variables"], "#   "+gap.Variable+": VALUE")
+			if gap.Advice.Variable != "" {
+				lines["variables"] = append(lines["variables"], "#   "+gap.Advice.Variable+": VALUE")
 			} else {
 				addItem(gap.Advice.ConfigEntry())
 			}
-			needsFetch = needsFetch || gap.Kind == output.ChartGap || gap.Kind == output.RepositoryGap
+			if gap.Advice.Action == output.Fetch || gap.Advice.Action == output.CorrectSources {
+				addItem("sources", "{url: URL, folder: PATH}")
+			}
 		}
 	}
 	for _, drafted := range gapKeys {
 		if entries := phrase.Distinct(lines[drafted.key]); entries != nil {
 			d.section(drafted.comment, append([]string{"# " + drafted.key + ":"}, entries...)...)
 		}
-	}
-	if needsFetch {
-		d.section("Some charts or repositories are not at hand: run synclint fetch, or map their URLs to folders or mirrors.",
-			"# sources:", "#   - {url: URL, folder: PATH}")
 	}
 }

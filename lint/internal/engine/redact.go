@@ -22,6 +22,7 @@ func redact(result *output.Result, request Request, recorder *source.Recorder) {
 			problem.Cause.Subjects[j] = mask(subject)
 		}
 		problem.Message = mask(problem.Message)
+		problem.Remedy = problem.Cause.Remedy()
 		// A key keeps only parts of a subject, in which a secret could no longer be recognised.
 		problem.Key = mask(problem.Cause.Key())
 	}
@@ -30,8 +31,8 @@ func redact(result *output.Result, request Request, recorder *source.Recorder) {
 		if quotesInput(*gap) {
 			gap.Reason = mask(gap.Reason)
 		}
-		if mask(gap.Variable) != gap.Variable {
-			gap.Variable = ""
+		if mask(gap.Advice.Variable) != gap.Advice.Variable {
+			gap.Advice.Variable = ""
 		}
 	}
 }

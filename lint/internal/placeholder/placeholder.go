@@ -27,7 +27,7 @@ const (
 	BareVariable
 	// Command is $(...), as in a shell or a Kustomize var.
 	Command
-	// Encrypted is a whole value that SOPS has encrypted.
+	// Encrypted is a value that SOPS has encrypted.
 	Encrypted
 	// ValsReference is a whole value that starts with ref+, which vals resolves.
 	ValsReference
@@ -36,7 +36,7 @@ const (
 // The sets, by where the text stands.
 const (
 	// InSource is for an Application's name and source. There $name is a ref, and ${ARGOCD_*} is expanded by Argo CD.
-	InSource = Template | Variable | Token
+	InSource = Template | Variable | Token | Encrypted
 	// InWrittenText is for the text that a fix would overwrite.
 	InWrittenText = Template | Variable | Opening
 	// InProject is for the names, URLs and namespaces that a project is compared with.
@@ -65,7 +65,7 @@ var forms = []struct {
 	{Prompt, "<", regexp.MustCompile(`<[\w:/#. -]+>`)},
 	{BareVariable, "$", regexp.MustCompile(`\$([A-Za-z_]\w*)`)},
 	{Command, "$", regexp.MustCompile(`\$\((?:[^)]*\))?`)},
-	{Encrypted, "[", regexp.MustCompile(`(?s)^ENC\[.*`)},
+	{Encrypted, "[", regexp.MustCompile(`(?s)ENC\[AES256_GCM,[^\]]*\]|^ENC\[.*`)},
 	{ValsReference, "+", regexp.MustCompile(`(?s)^ref\+.*`)},
 }
 

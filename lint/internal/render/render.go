@@ -11,10 +11,12 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/kustomize"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/render/sops"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -58,10 +60,12 @@ func (r *Renderer) Render(request Request, recorder *source.Recorder) *output.Re
 	if err := j.run(); err != nil {
 		j.result.Fail(output.Place{}, err)
 	}
+	sops.Open(j.result)
 	return j.result
 }
 
 func (j *job) run() (err error) {
+	j.checkOCI()
 	if j.files, err = j.result.Open(j.recorder, j.From); err != nil {
 		j.noteMissingChart()
 		return err
@@ -82,6 +86,20 @@ func (j *job) run() (err error) {
 		return j.kustomize()
 	}
 	return j.directory()
+}
+
+// checkOCI records why Argo CD could not pull an oci:// URL. What is meant is plain, so the render goes on.
+func (j *job) checkOCI() {
+	spec := argocd.Source{Spec: j.Source}
+	switch {
+	case !spec.IsOCI():
+	case !j.ArgoCD.AtLeast(3, 1):
+		j.result.Fail(output.Place{}, output.ProblemAt("/repoURL", cause.OCIUnsupported, j.ArgoCD.String()))
+	case j.From.Kind == source.ChartRemote:
+		problem := output.ProblemAt("/repoURL", cause.OCIIgnoresChart, spec.Chart(), spec.RepoURL())
+		problem.Doubt = doubt.ChartRenamed.Doubt()
+		j.result.Fail(output.Place{}, problem)
+	}
 }
 
 func (j *job) sourceDir() (string, error) {

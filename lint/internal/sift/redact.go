@@ -33,7 +33,7 @@ func (r *Result) redact() {
 	}
 	for _, entry := range r.Coverage {
 		for i := range entry.Gaps {
-			scrub(&entry.Gaps[i].Reason, &entry.Gaps[i].Remedy)
+			scrub(&entry.Gaps[i].Reason) // Its advice does that for itself.
 		}
 	}
 	for i := range r.Assumptions {

@@ -31,6 +31,8 @@ type Request struct {
 	Parameters map[string][]manifest.Object
 	// NewGlobbing is applicationsetcontroller.enable.new.git.file.globbing.
 	NewGlobbing bool
+	// HiddenDirectories is reposerver.include.hidden.directories.
+	HiddenDirectories bool
 }
 
 // row is one set of parameters.
@@ -114,13 +116,16 @@ func (g *generation) generate(generator, spec manifest.Map, at string) error {
 	return nil
 }
 
-// fillIn gives a generator's template the fields that it leaves zero.
+// fillIn gives a generator's template the fields that it leaves zero. A valuesObject is one field.
 func fillIn(own, shared manifest.Map) manifest.Map {
 	if len(own) == 0 {
 		return shared
 	}
 	filled := maps.Clone(own)
 	for key, value := range shared {
+		if key == "valuesObject" && own[key] != nil {
+			continue
+		}
 		if inner, ok := value.(manifest.Map); ok {
 			filled[key] = fillIn(manifest.MapAt(own, key), inner)
 		} else if manifest.IsZero(own[key]) {
@@ -196,7 +201,7 @@ func (g *generation) rows(generator manifest.Map, at string, depth int, wanted .
 	}
 	appliesSelector := depth < 2 || g.ArgoCD.AtLeast(3, 0) || manifest.Get(g.Set, "spec", "applyNestedSelectors") == true
 	if selector := manifest.MapAt(generator, "selector"); err == nil && selector != nil && appliesSelector {
-		rows = slices.DeleteFunc(rows, func(r row) bool { return !selects(selector, flatten(r.parameters)) })
+		rows = slices.DeleteFunc(rows, func(r row) bool { return !selects(selector, g.selectable(r.parameters)) })
 	}
 	return rows, err
 }

@@ -9,11 +9,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/render/output"
 )
-
-// ClustersRemedy closes the gaps that a stand-in cluster leaves.
-var ClustersRemedy = output.AddClusters.String()
 
 // StandInValue is the name of the stand-in cluster, and the value of its labels and annotations.
 const StandInValue = "stand-in"

@@ -9,11 +9,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/placeholder"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
+	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
 func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
@@ -28,6 +29,9 @@ func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 	files, err := g.result.Open(g.recorder, remote)
 	if err != nil {
 		g.probe(url, spec)
+		if found, ok := placeholder.Find(url+" "+remote.Version, placeholder.Variable|placeholder.Token); ok {
+			return nil, new(output.Unfilled(found, ""))
+		}
 		return nil, err
 	}
 	var rows []row
@@ -75,9 +79,10 @@ func (g *generation) matches(files source.View, spec manifest.Map) []string {
 	if len(items) == 0 {
 		items, wantsDirs, match = manifest.Maps(spec, "files"), false, g.matchFile
 	}
+	listsHidden := g.HiddenDirectories && g.ArgoCD.AtLeast(2, 12)
 	var found []string
 	source.Walk(files, ".", func(name string, entry source.Entry) bool {
-		if wantsDirs && strings.HasPrefix(entry.Name, ".") {
+		if wantsDirs && !listsHidden && strings.HasPrefix(entry.Name, ".") {
 			return false
 		}
 		included, excluded, leadsOn := false, false, false
@@ -106,7 +111,8 @@ func (g *generation) matchFile(pattern, name string) bool {
 		return matched
 	}
 	// A git pathspec: * crosses slashes, braces are literal, and a directory stands for all in it.
-	return source.Holds(strings.TrimSuffix(pattern, "/"), name) || argocd.Glob(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern), name)
+	escaped := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)
+	return source.Holds(strings.TrimSuffix(pattern, "/"), name) || wildcard.Match(escaped, name)
 }
 
 func readParameters(files source.View, name string) ([]manifest.Map, error) {

@@ -80,6 +80,21 @@ func flatten(parameters manifest.Map) texts {
 	return flat
 }
 
+// selectable returns the parameters as a selector sees them. Before 3.4 it cannot look into a cluster's labels and
+// annotations, or a generator's values, where a Go template has them as maps.
+func (g *generation) selectable(parameters manifest.Map) texts {
+	if g.ArgoCD.AtLeast(3, 4) {
+		return flatten(parameters)
+	}
+	opaque, _ := manifest.Transform(parameters, func(leaf any) any {
+		if entries, isTexts := leaf.(texts); isTexts {
+			return fmt.Sprint(entries)
+		}
+		return leaf
+	}).(manifest.Map)
+	return flatten(opaque)
+}
+
 // inDialect returns nested parameters as the set's dialect has them.
 func (t templater) inDialect(parameters manifest.Map) manifest.Map {
 	if t.goTemplate {

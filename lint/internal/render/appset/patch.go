@@ -1,33 +1,43 @@
 package appset
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
-// patch applies a templatePatch.
+const patchField = "/spec/templatePatch"
+
+// patch applies a templatePatch, which is a strategic merge patch.
 func (g *generation) patch(application manifest.Map, patch string, parameters manifest.Map) (manifest.Map, error) {
-	const at = "/spec/templatePatch"
 	text, err := g.render(patch, parameters)
 	var changes manifest.Map
 	if err == nil {
 		changes, err = manifest.ParseMap([]byte(text))
 	}
 	if err != nil {
-		return nil, output.ProblemAt(at, cause.PatchFails, err.Error())
+		return nil, output.ProblemAt(patchField, cause.PatchFails, err.Error())
 	}
 	if spec, declared := changes["spec"]; declared && spec == nil {
-		return nil, output.ProblemAt(at, cause.PatchDeletesSpec)
+		return nil, output.ProblemAt(patchField, cause.PatchDeletesSpec)
 	}
 	if field, want := mistyped(changes, "", ""); field != "" {
-		return nil, output.ProblemAt(at, want, field)
+		return nil, output.ProblemAt(patchField, want, field)
 	}
-	return manifest.MergePatch(application, manifest.Remove(changes, "/spec/project")), nil
+	changes = manifest.Remove(changes, "/spec/project")
+	patched, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(
+		manifest.Clone(application), changes, applicationField(""))
+	if _, isProblem := errors.AsType[*output.Problem](err); err != nil && !isProblem {
+		return nil, output.ProblemAt(patchField, cause.PatchFails, err.Error())
+	}
+	return patched, err
 }
 
 var (

@@ -144,16 +144,17 @@ func (b *build) culprit(file, message string) output.Place {
 
 // describesPatch reports whether a message names the object of a merge patch, or the path of a JSON patch.
 func describesPatch(message string, patch []byte) bool {
+	says := func(text string) bool { return strings.Contains(message, text) }
 	for _, document := range manifest.Split(patch) {
 		value, _ := document.Parse()
 		if body, ok := value.(manifest.Map); ok {
 			object := manifest.Object(body)
-			if strings.Contains(message, "patch") && strings.Contains(message, object.Kind()+".") && strings.Contains(message, "/"+object.Name()+".") {
+			if says("patch") && says(object.Kind()+".") && says("/"+object.Name()+".") {
 				return true
 			}
 		}
 		for _, operation := range manifest.Maps(manifest.Map{"": value}, "") {
-			if at := manifest.String(operation, "path"); at != "" && (strings.Contains(message, " "+at+":") || strings.Contains(message, `"`+at+`"`)) {
+			if at := manifest.String(operation, "path"); at != "" && (says(" "+at+":") || says(`"`+at+`"`)) {
 				return true
 			}
 		}

@@ -174,7 +174,8 @@ func (b *build) report(result *output.Result, succeeded bool) {
 	result.Layers = append(result.Layers, b.result.Layers...)
 	covered := b.addLayers(b.top, nil, result, map[string]bool{})
 	if len(b.Overrides) > 0 {
-		result.Layers = append(result.Layers, output.Layer{Place: output.Place{Field: "/kustomize"}, Kind: output.Kustomization, Files: covered})
+		place := output.Place{Field: "/kustomize"}
+		result.Layers = append(result.Layers, output.Layer{Place: place, Kind: output.Kustomization, Files: covered})
 	}
 }
 
@@ -194,7 +195,8 @@ func (b *build) addLayers(dir string, inherited []string, result *output.Result,
 		}
 	}
 	if local := b.local(b.kustomizationIn(dir)); local != "" {
-		result.Layers = append(result.Layers, output.Layer{Place: output.Place{Path: local}, Kind: output.Kustomization, Files: slices.Clone(covered)})
+		layer := output.Layer{Place: output.Place{Path: local}, Kind: output.Kustomization, Files: slices.Clone(covered)}
+		result.Layers = append(result.Layers, layer)
 	}
 	return covered
 }
@@ -214,6 +216,7 @@ func (b *build) collect(resources resmap.ResMap) error {
 		} else if file = b.marks.take(body); file == "" || b.marks.spoiled {
 			return errUntraced
 		}
+		showEncrypted(body)
 		origin := b.origin(file)
 		object := output.Object{Body: body, Origin: origin.Origin, Unstable: origin.Unstable, Volatile: origin.Volatile}
 		b.result.Objects = append(b.result.Objects, object)

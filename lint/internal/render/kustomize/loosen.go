@@ -32,12 +32,14 @@ func (k *kustomization) loosen() {
 		return
 	}
 	k.Replacements, k.Vars, k.Replicas, k.Transformers = nil, nil, nil, nil
-	needsBase := func(behavior string) bool { return behavior == "merge" || behavior == "replace" }
 	k.ConfigMapGenerator = slices.DeleteFunc(k.ConfigMapGenerator, func(g types.ConfigMapArgs) bool {
 		return needsBase(g.Behavior)
 	})
 	k.SecretGenerator = slices.DeleteFunc(k.SecretGenerator, func(g types.SecretArgs) bool { return needsBase(g.Behavior) })
 }
+
+// needsBase reports whether a generator with this behavior changes an object that is already there.
+func needsBase(behavior string) bool { return behavior == "merge" || behavior == "replace" }
 
 // targeted gives each document of a patch an explicit target, which unlike an implied one may match nothing.
 func (k *kustomization) targeted(patch types.Patch) []types.Patch {

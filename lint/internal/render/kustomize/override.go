@@ -46,6 +46,9 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 	if err := yaml.Unmarshal(manifest.JSON(block["patches"]), &patches); err != nil {
 		return output.ProblemAt("/kustomize/patches", cause.PatchesNotList)
 	}
+	if len(patches) > 0 && k.hasNullPatches() && !editsBeforePatches(block) {
+		return output.NewProblem(k.place("/patches"), cause.PatchesNull.Of(k.build.describe(k.file)))
+	}
 	k.Patches = append(k.Patches, patches...)
 	for i, component := range manifest.Strings(block, "components") {
 		_, _, isRemote := ParseRemote(component)
@@ -59,6 +62,20 @@ func (k *kustomization) override(block manifest.Map, expand func(string) string)
 		}
 	}
 	return nil
+}
+
+func (k *kustomization) hasNullPatches() bool {
+	data, _ := k.build.content(k.file)
+	text, _ := manifest.DecodeText(data)
+	written, _ := manifest.ParseMap(text) // Kustomize has read it.
+	patches, hasKey := written["patches"]
+	return hasKey && patches == nil
+}
+
+// editsBeforePatches reports whether Argo CD runs "kustomize edit", which drops empty keys, before it adds the patches.
+func editsBeforePatches(block manifest.Map) bool {
+	edits := []string{"namePrefix", "nameSuffix", "images", "replicas", "commonLabels", "commonAnnotations", "namespace"}
+	return slices.ContainsFunc(edits, func(key string) bool { return !manifest.IsZero(block[key]) })
 }
 
 // setImage reads [name=]newName[:tag][@digest], where * keeps what the kustomization has.

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,17 +10,64 @@ import (
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
-// keepsPlugin reports whether a generator, transformer or validator can run here. If not, it records the gap.
-func (k *kustomization) keepsPlugin(config []byte, name string) bool {
+// pluginFile is a file that configures plugins. For an inline entry it is the kustomization.
+type pluginFile struct {
+	name   string
+	config []byte
+}
+
+// maxPluginDepth ends the search for plugins in kustomizations that list each other.
+const maxPluginDepth = 4
+
+// pluginFiles returns the file that an entry names, or the resources of the kustomization that it names.
+func (b *build) pluginFiles(name string, depth int) []pluginFile {
+	if !b.IsDir(name) {
+		data, _ := b.content(name) // Kustomize reports what cannot be read.
+		text, _ := manifest.DecodeText(data)
+		return []pluginFile{{name, text}}
+	}
+	if depth == maxPluginDepth {
+		return nil
+	}
+	data, _ := b.content(b.kustomizationIn(name))
+	written, _ := manifest.ParseMap(data)
+	var found []pluginFile
+	for _, entry := range manifest.Strings(written, "resources") {
+		found = append(found, b.pluginFiles(path.Join(name, entry), depth+1)...)
+	}
+	return found
+}
+
+// keepsPlugins reports whether Kustomize can run the plugins of one entry of generators, transformers or validators.
+// If not, it stands in for those that are KSOPS, and records a gap for the others.
+func (k *kustomization) keepsPlugins(key, entry string, files []pluginFile) (bool, error) {
 	isForeign := func(plugin manifest.Map) bool {
 		return plugin["apiVersion"] != "builtin" || plugin["kind"] == "HelmChartInflationGenerator"
 	}
-	if !slices.ContainsFunc(pluginsIn(config), isForeign) && !downloads(config) {
-		return true
+	cannotRun := func(file pluginFile) bool {
+		return slices.ContainsFunc(pluginsIn(file.config), isForeign) || downloads(file.config)
 	}
-	reason := fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", name, k.build.describe(k.file))
-	k.build.result.AddGap(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.CommitPluginOutput}))
-	return false
+	if !slices.ContainsFunc(files, cannotRun) {
+		return true, nil
+	}
+	for _, file := range files {
+		for _, plugin := range pluginsIn(file.config) {
+			if key != "generators" || !isKSOPS(plugin) {
+				k.build.result.AddGap(k.pluginGap(entry))
+				continue
+			}
+			k.build.read = append(k.build.read, file.name)
+			if err := (ksops{k, file.name}).generate(plugin); err != nil {
+				return false, err
+			}
+		}
+	}
+	return false, nil
+}
+
+func (k *kustomization) pluginGap(entry string) output.Gap {
+	reason := fmt.Sprintf("%s in %s is a Kustomize plugin, which synclint does not run", entry, k.build.describe(k.file))
+	return output.NewGap(output.PluginGap, reason, output.Advice{Action: output.CommitPluginOutput})
 }
 
 func pluginsIn(config []byte) (plugins []manifest.Map) {

@@ -137,7 +137,11 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 	var kept []string
 	for i, entry := range entries {
 		if isPlugin && strings.ContainsAny(entry, "\n{") {
-			if k.keepsPlugin([]byte(entry), "an inline "+strings.TrimSuffix(key, "s")) {
+			runs, err := k.keepsPlugins(key, "an inline "+strings.TrimSuffix(key, "s"), []pluginFile{{k.file, []byte(entry)}})
+			if err != nil {
+				return nil, err
+			}
+			if runs {
 				kept = append(kept, entry)
 			}
 			continue
@@ -147,6 +151,15 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 			continue
 		}
 		target, kind := b.stat(path.Join(k.dir, entry))
+		if isPlugin {
+			runs, err := k.keepsPlugins(key, entry, b.pluginFiles(target, 0))
+			if err != nil {
+				return nil, err
+			}
+			if !runs {
+				continue
+			}
+		}
 		if kind == source.Dir {
 			b.namespaces[target] = k.namespace()
 		}
@@ -156,9 +169,6 @@ func (k *kustomization) resolveAll(key string, entries []string) ([]string, erro
 		case kind == source.Dir:
 			b.nested[k.dir] = append(b.nested[k.dir], target)
 		case kind == source.File && isPlugin:
-			if data, err := b.content(target); err == nil && !k.keepsPlugin(data, entry) {
-				continue
-			}
 		case kind == source.File:
 			b.resources[k.dir] = append(b.resources[k.dir], b.local(target))
 		default:

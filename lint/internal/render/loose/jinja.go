@@ -19,12 +19,17 @@ import (
 
 const templateName = "template"
 
+var (
+	errInclude  = errors.New("including other templates is not supported")
+	errNotJinja = errors.New("it is not Jinja that synclint can parse")
+)
+
 // oneFile serves the template itself and nothing else, so that include and import cannot read the disk.
 type oneFile []byte
 
 func (f oneFile) Read(name string) (io.Reader, error) {
 	if name != templateName {
-		return nil, errors.New("including other templates is not supported")
+		return nil, errInclude
 	}
 	return bytes.NewReader(f), nil
 }
@@ -39,11 +44,14 @@ func renderJinja(text []byte, variables manifest.Object) ([]byte, error) {
 	options.StrictUndefined, options.TrimBlocks, options.KeepTrailingNewline = true, true, true // As Ansible has them.
 	template, err := exec.NewTemplate(templateName, options, oneFile(text), gonja.DefaultEnvironment)
 	if err != nil {
-		return nil, errors.New("it is not Jinja that synclint can parse") // The library's message quotes the whole file.
+		return nil, errNotJinja // The library's message quotes the whole file.
 	}
 	rendered, err := template.ExecuteToBytes(exec.NewContext(manifest.Merge(nil, variables)))
 	if err == nil {
 		return rendered, nil
+	}
+	if strings.Contains(err.Error(), errInclude.Error()) { // The library keeps only the text of an error.
+		return nil, errInclude
 	}
 	if match := undefinedName.FindStringSubmatch(err.Error()); match != nil {
 		return nil, unsetError(match[1])
@@ -59,9 +67,11 @@ func (e unsetError) Error() string { return "the variable " + string(e) + " is n
 // jinjaGap returns the gap for a template that does not render.
 func jinjaGap(name string, err error) output.Gap {
 	reason := fmt.Sprintf("%s does not render: %v", name, err)
-	gap := output.NewGap(output.VariableGap, reason, output.Advice{Action: output.SetVariable, Path: name})
 	if variable, ok := errors.AsType[unsetError](err); ok {
-		gap.Variable = string(variable)
+		return output.UnsetVariable(reason, string(variable), name)
 	}
-	return gap
+	if errors.Is(err, errNotJinja) || errors.Is(err, errInclude) {
+		return output.NewGap(output.VariableGap, reason, output.Advice{Action: output.FillTemplate, Path: name})
+	}
+	return output.UnsetVariable(reason, "", name) // A variable may lack a key, or have the wrong type.
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/placeholder"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/render/sops"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -57,15 +58,10 @@ func Read(request Request, recorder *source.Recorder) *output.Result {
 		if value, syntax := document.Parse(); syntax != nil {
 			result.Fail(output.Place{}, output.InFile(files, request.Path, syntax))
 		} else if body, ok := value.(manifest.Map); ok {
-			result.Objects = append(result.Objects, output.Flatten(body, origin)...)
+			result.Objects = append(result.Objects, output.Flatten(sops.Strip(body), origin)...)
 		}
 	}
 	return result
-}
-
-// VariablesRemedy closes the gap that a file's unfilled variables leave.
-func VariablesRemedy(path string) string {
-	return output.Advice{Action: output.SetVariable, Path: path}.String()
 }
 
 func substitute(text []byte, variables manifest.Object) []byte {
@@ -90,10 +86,4 @@ func Substitute(object, variables manifest.Object) manifest.Object {
 		return leaf
 	}).(manifest.Map)
 	return filled
-}
-
-// Placeholder returns the first unfilled placeholder in text, or "". Argo CD's own variables are none.
-func Placeholder(text string) string {
-	found, _ := placeholder.Find(text, placeholder.Variable|placeholder.Token)
-	return found.Text
 }

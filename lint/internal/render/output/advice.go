@@ -1,6 +1,14 @@
 package output
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/source"
+)
 
 // Action is a way to close a Gap.
 type Action uint8
@@ -8,12 +16,18 @@ type Action uint8
 // The actions. The comments say which fields of the Advice each uses.
 const (
 	NoAction Action = iota
+	// Correct removes the Cause of a failure to render.
+	Correct
 	Fetch
 	CorrectSources
 	// AddEntry adds Entry to the list under Key in the configuration.
 	AddEntry
-	// SetVariable gives variables to the root at Path.
+	// MapSource is AddEntry for a URL that cannot be fetched, and may be a mistake.
+	MapSource
+	// SetVariable gives Variable a value for the root at Path, or without a Path for all roots.
 	SetVariable
+	// FillTemplate is for the root at Path, which is a template that no variable can fill.
+	FillTemplate
 	// ExcludeRoot is for the root at Path, which does not render. ExcludeChart is for one that may only lack its values.
 	ExcludeRoot
 	ExcludeChart
@@ -25,6 +39,7 @@ const (
 	UsePlainValues
 	CommitPluginOutput
 	CommitDownload
+	EncryptLess
 	ReportBug
 )
 
@@ -34,11 +49,12 @@ var fixedAdvice = map[Action]string{
 	SetKubernetesVersion: "set kubernetesVersion in .synclint.yaml",
 	UpdateSubmodules:     "run git submodule update --init",
 	PullLFS:              "run git lfs pull",
-	Shrink:               "make it smaller, or list it under exclude in .synclint.yaml",
+	Shrink:               "make it smaller or, if it is a root, list it under exclude in .synclint.yaml",
 	MovePluginBlock:      "move the plugin block into the Application, and map it under plugins in .synclint.yaml",
 	UsePlainValues:       "keep the values that are no secret in a plain file",
-	CommitPluginOutput:   "commit what the plugin makes, if that is no secret",
-	CommitDownload:       "commit that file, or list the Application's file under exclude in .synclint.yaml",
+	CommitPluginOutput:   "commit what the plugin makes, if that is no secret, and list that in its place",
+	CommitDownload:       "commit that file, and refer to it by its path",
+	EncryptLess:          "encrypt only its secret values, with encrypted_regex: ^(data|stringData)$ in .sops.yaml",
 	ReportBug:            "check that helm or kustomize can render it; if so, report this to synclint",
 }
 
@@ -46,8 +62,9 @@ var fixedAdvice = map[Action]string{
 type Advice struct {
 	Action Action
 	// Key is a key of the configuration, and Entry an item for its list, in YAML's flow style.
-	Key, Entry string
-	Path       string
+	Key, Entry     string
+	Path, Variable string
+	Cause          cause.Cause
 }
 
 // AddClusters closes the gaps that a stand-in cluster leaves.
@@ -57,23 +74,42 @@ var AddClusters = Advice{Action: AddEntry, Key: "clusters", Entry: "{name: NAME,
 func (a Advice) ConfigEntry() (key, entry string) {
 	switch a.Action {
 	case SetVariable:
-		return "roots", fmt.Sprintf("{path: %s, variables: {NAME: VALUE}}", a.Path)
-	case ExcludeRoot, ExcludeChart:
-		return "exclude", a.Path
+		if a.Path != "" {
+			return "roots", fmt.Sprintf("{path: %s, variables: %s}", manifest.Inline(a.Path), a.assignment())
+		}
+	case ExcludeRoot, ExcludeChart, FillTemplate:
+		return "exclude", manifest.Inline(a.Path)
 	}
 	return a.Key, a.Entry
 }
 
-func (a Advice) String() string {
+func (a Advice) assignment() string { return "{" + cmp.Or(a.Variable, "NAME") + ": VALUE}" }
+
+// String returns the advice as one line, without the credentials of any URL.
+func (a Advice) String() string { return source.WithoutCredentials(a.text()) }
+
+func (a Advice) text() string {
 	key, entry := a.ConfigEntry()
 	add := fmt.Sprintf("add to .synclint.yaml: %s: [%s]", key, entry)
 	switch a.Action {
-	case AddEntry, SetVariable:
+	case Correct:
+		firstLine, _, _ := strings.Cut(a.Cause.Remedy(), "\n")
+		return cmp.Or(firstLine, "correct the source")
+	case AddEntry:
 		return add
+	case SetVariable:
+		if a.Path == "" {
+			return "add to .synclint.yaml: variables: " + a.assignment()
+		}
+		return add
+	case MapSource:
+		return "give the real address, or " + add
+	case FillTemplate:
+		return "render the template before the check, and " + add
 	case ExcludeRoot:
 		return "correct that, or " + add
 	case ExcludeChart:
-		return fmt.Sprintf("correct that, or %s or roots: [{path: %s, valueFiles: [FILE]}]", add, a.Path)
+		return fmt.Sprintf("correct that, or %s or roots: [{path: %s, valueFiles: [FILE]}]", add, entry)
 	}
 	return fixedAdvice[a.Action]
 }

@@ -27,15 +27,13 @@ type Gap struct {
 	Kind   GapKind
 	Reason string
 	Advice Advice
-	// Remedy is the Advice as text.
-	Remedy string
-	// Variable names the variable that is not set, if that is the reason.
-	Variable string
+	// Key is that of the Problem which left the gap, if one did.
+	Key string
 }
 
 // NewGap returns a Gap.
 func NewGap(kind GapKind, reason string, advice Advice) Gap {
-	return Gap{Kind: kind, Reason: reason, Advice: advice, Remedy: advice.String()}
+	return Gap{Kind: kind, Reason: reason, Advice: advice}
 }
 
 func (g *Gap) Error() string { return g.Reason }
@@ -43,17 +41,27 @@ func (g *Gap) Error() string { return g.Reason }
 // Limit returns the gap for input that is over one of synclint's limits.
 func Limit(reason string) Gap { return NewGap(LimitGap, reason, Advice{Action: Shrink}) }
 
-// Unfilled returns the gap for a placeholder in a source, which the variables of the root at rootPath would fill.
+// Unfilled returns the gap for a placeholder in an Application that the root at rootPath leads to.
 func Unfilled(found placeholder.Placeholder, rootPath string) Gap {
-	gap := NewGap(VariableGap, found.Text+" is not filled in", Advice{Action: SetVariable, Path: rootPath})
-	gap.Variable = found.Name
-	return gap
+	switch found.Syntax {
+	case placeholder.Encrypted:
+		return NewGap(VariableGap, "SOPS has encrypted a part of its source", Advice{Action: EncryptLess})
+	case placeholder.Template: // Variables fill those only in a Jinja file, where none would be left.
+		return NewGap(VariableGap, found.Text+" is not filled in", Advice{Action: FillTemplate, Path: rootPath})
+	}
+	return UnsetVariable(found.Text+" is not filled in", found.Name, rootPath)
+}
+
+// UnsetVariable returns the gap that a variable of the root at rootPath closes.
+func UnsetVariable(reason, name, rootPath string) Gap {
+	return NewGap(VariableGap, reason, Advice{Action: SetVariable, Path: rootPath, Variable: name})
 }
 
 // UnfilledValues returns the gap for a helm.values that does not parse while it has placeholders.
-func UnfilledValues(rootPath string) Gap {
-	const reason = "helm.values has placeholders that are not filled in"
-	return NewGap(VariableGap, reason, Advice{Action: SetVariable, Path: rootPath})
+func UnfilledValues(first placeholder.Placeholder, rootPath string) Gap {
+	gap := Unfilled(first, rootPath)
+	gap.Reason = "helm.values has placeholders that are not filled in"
+	return gap
 }
 
 // StandInFails returns the gap for an Application of a stand-in cluster that does not render.
@@ -78,10 +86,9 @@ func UnmappedPlugin(name string) Gap {
 	return NewGap(PluginGap, reason, Advice{Action: AddEntry, Key: "plugins", Entry: entry})
 }
 
-// Failed returns the gap that a failure to render leaves. Its remedy is the first line of the problem's.
+// Failed returns the gap that a failure to render leaves.
 func Failed(problem Problem) Gap {
-	remedy, _, _ := strings.Cut(cmp.Or(problem.Remedy, "correct the source"), "\n")
-	return Gap{Kind: ErrorGap, Reason: problem.Message, Remedy: remedy}
+	return Gap{Kind: ErrorGap, Reason: problem.Message, Advice: Advice{Action: Correct, Cause: problem.Cause}, Key: problem.Key}
 }
 
 // BrokenRoot returns the gap for the root at rootPath, which tool could not render.

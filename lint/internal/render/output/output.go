@@ -148,23 +148,3 @@ func (r *Result) AddGap(gap Gap) {
 		r.Gaps = append(r.Gaps, gap)
 	}
 }
-
-// Open opens a Remote and notes that the render uses it. If it is not at hand, the error is a *Gap.
-func (r *Result) Open(recorder *source.Recorder, remote source.Remote) (source.View, error) {
-	if !remote.IsLocal() && !slices.Contains(r.Remotes, remote) {
-		r.Remotes = append(r.Remotes, remote)
-	}
-	view, err := recorder.Open(remote)
-	if err == nil {
-		return view, nil
-	}
-	kind := RepositoryGap
-	if remote.Kind == source.ChartRemote || remote.Kind == source.OCIRemote {
-		kind = ChartGap
-	}
-	advice := Advice{Action: Fetch}
-	if !errors.Is(err, source.ErrNotCached) {
-		advice.Action = CorrectSources
-	}
-	return view, new(NewGap(kind, err.Error(), advice))
-}
