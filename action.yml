@@ -17,6 +17,9 @@ inputs:
   fail-on:
     description: The lowest severity that fails the job, one of error, warning, note and never.
     default: error
+  fail-on-gaps:
+    description: Also fail the job unless every Application was checked in full.
+    default: "false"
   only-new:
     description: On a pull request or in a merge queue, report only what the change introduces.
     default: "true"
@@ -50,7 +53,7 @@ inputs:
 
 outputs:
   exit-code:
-    description: 0 when nothing reaches fail-on, 1 when something does, 2 when synclint could not do its job.
+    description: 1 when a finding reaches fail-on or fail-on-gaps meets a gap, 2 when synclint could not do its job, and otherwise 0.
     value: ${{ steps.check.outputs.exit-code }}
   json-file:
     description: The path of the JSON report.
@@ -71,6 +74,7 @@ runs:
       shell: bash
       env:
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON_GAPS: ${{ inputs.fail-on-gaps }}
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_UNTRUSTED: ${{ inputs.untrusted }}
@@ -168,6 +172,7 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_ARGOCD_VERSION: ${{ inputs.argocd-version }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_GAPS: ${{ inputs.fail-on-gaps }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/check.sh"

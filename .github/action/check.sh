@@ -14,6 +14,7 @@ if [[ $UNTRUSTED == true ]]; then common+=(--untrusted); fi
 
 arguments=(--format=text "--format=github=$reports/annotations.txt" "--format=markdown=$reports/summary.md" "--format=json=$reports/synclint.json")
 if [[ -n $INPUT_FAIL_ON ]]; then arguments+=("--fail-on=$INPUT_FAIL_ON"); fi
+if [[ $INPUT_FAIL_ON_GAPS == true ]]; then arguments+=(--fail-on-gaps); fi
 if [[ -n $SINCE ]]; then
   arguments+=("--since=$SINCE")
 else

@@ -67,6 +67,7 @@ find_base() {
   has_merge_base || fail "Cannot tell which findings are new: the clone lacks the base commit $since, and fetching it failed. $cure"
 }
 
+require_boolean fail-on-gaps "$INPUT_FAIL_ON_GAPS"
 require_boolean only-new "$INPUT_ONLY_NEW"
 require_boolean fetch "$INPUT_FETCH"
 require_boolean cache "$INPUT_CACHE"

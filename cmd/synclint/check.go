@@ -17,7 +17,7 @@ type checkOptions struct {
 	fixing
 	failOn, since           string
 	baseline, writeBaseline string
-	unreached               bool
+	unreached, failOnGaps   bool
 }
 
 var thresholds = []string{"error", "warning", "note", "never"}
@@ -37,6 +37,7 @@ func newCheckCommand() *cobra.Command {
 	flags.StringVar(&options.baseline, "baseline", "", "leave out the findings that `FILE` lists (default: baseline in the configuration)")
 	flags.StringVar(&options.writeBaseline, "write-baseline", "", "record every finding in `FILE`, for --baseline")
 	flags.StringVar(&options.failOn, "fail-on", "error", "exit with 1 from this `SEVERITY` up: error, warning, note or never")
+	flags.BoolVar(&options.failOnGaps, "fail-on-gaps", false, "also exit with 1 unless every Application was checked in full")
 	flags.BoolVar(&options.unreached, "unreached", false, "also check the manifests that no Application renders")
 	offer(command, "fail-on", thresholds)
 	return command
@@ -79,10 +80,20 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if o.failOnGaps && !isFullyChecked(result) {
+		fmt.Fprintln(command.ErrOrStderr(), "synclint: --fail-on-gaps:", result.CoverageSummary())
+		return errFindings
+	}
 	if o.failOn != "never" && result.Fails(lint.Severity(o.failOn)) {
 		return errFindings
 	}
 	return nil
+}
+
+// isFullyChecked is false for a repository without Applications, where nothing was checked.
+func isFullyChecked(result *lint.Result) bool {
+	hasGap := func(application lint.Checked) bool { return application.Coverage != lint.FullCoverage }
+	return len(result.Applications) > 0 && !slices.ContainsFunc(result.Applications, hasGap)
 }
 
 // lint checks, and fixes or records the findings if asked to. It calls done when the rendering is over.

@@ -85,6 +85,19 @@ func TestFailOnAndSeverities(t *testing.T) {
 	wantCheck(t, "--fail-on warning", exitFindings)
 }
 
+func TestFailOnGaps(t *testing.T) {
+	repository := enterFaultyRepository(t)
+	wantCheck(t, "--fail-on never --fail-on-gaps", exitClean)
+	remote := strings.Replace(fixture.Application("db", "db"), fixture.URL, "https://git.example.com/other/db.git", 1)
+	repository.Put(t, "db.yaml", remote)
+	wantCheck(t, "--fail-on never", exitClean)
+	wantCheck(t, "--fail-on never --fail-on-gaps", exitFindings, "--fail-on-gaps: 2 Applications: 1 checked, 1 not")
+
+	t.Chdir(fixture.Write(t, nil).Dir)
+	wantCheck(t, "", exitClean)
+	wantCheck(t, "--fail-on-gaps", exitFindings, "--fail-on-gaps: No Applications found")
+}
+
 func TestSeveralReportsInOneRun(t *testing.T) {
 	enterFaultyRepository(t)
 	stdout := wantCheck(t, "--format sarif=a,b.sarif,json=- --format junit=report.xml", exitFindings)

@@ -29,6 +29,16 @@ func TestACleanPushPasses(t *testing.T) {
 	}
 }
 
+// The run for code scanning must not fail on gaps, or nothing would be uploaded.
+func TestFailOnGapsReachesOnlyTheRunThatDecides(t *testing.T) {
+	r := newRunner(t)
+	git(t, r.workspace, "init", "-q")
+	r.inputs = map[string]string{"fail-on-gaps": "true", "fetch": "false", "since": "main", "upload-sarif": "true"}
+	r.runExpecting("").wantCalls(t,
+		[]string{"check", "--fail-on=error", "--fail-on-gaps", "--since=main", "--", "."},
+		[]string{"check", "--fail-on=never", "--", "."})
+}
+
 func TestFindingsAreUploadedBeforeTheyFailTheJob(t *testing.T) {
 	r := newRunner(t)
 	git(t, r.workspace, "init", "-q")
@@ -91,7 +101,7 @@ func TestInputsStayData(t *testing.T) {
 func TestAWrongInputIsNamedInOneAnnotation(t *testing.T) {
 	for name, step := range map[string]string{
 		"only-new": "prepare", "fetch": "prepare", "cache": "prepare", "upload-sarif": "prepare", "untrusted": "prepare",
-		"path": "prepare", "version": "install",
+		"fail-on-gaps": "prepare", "path": "prepare", "version": "install",
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRunner(t)
