@@ -16,7 +16,8 @@ type ignoreEntry struct {
 	applications []*lint.Application
 	setting      *lint.Setting
 	// objects holds all that those compare, and matches those that the entry applies to.
-	objects, matches []*lint.Object
+	objects *objectIndex
+	matches []*lint.Object
 	// complete is set if all of the objects are known.
 	complete bool
 
@@ -36,15 +37,17 @@ func ignoreEntries(pass *lint.Pass) []*ignoreEntry {
 			return
 		}
 		common := ignoreEntry{applications: applications, setting: setting, complete: true}
+		var objects []*lint.Object
 		for _, application := range applications {
-			common.objects = append(append(common.objects, application.Objects...), presumed[application]...)
+			objects = append(append(objects, application.Objects...), presumed[application]...)
 			isKnown := application.Coverage() == lint.FullCoverage && !application.IsStandIn() && !application.IsSet
 			common.complete = common.complete && isKnown
 		}
+		common.objects = newObjectIndex(objects)
 		for _, ignore := range ignores {
 			e := common
 			e.Ignore = ignore
-			for _, object := range e.objects {
+			for _, object := range e.objects.candidates(ignore) {
 				if e.Matches(object) {
 					e.matches = append(e.matches, object)
 				}
@@ -84,9 +87,13 @@ func (e *ignoreEntry) selector() string {
 // fitElsewhere returns the entries that match nothing here, but come from a template that gives them to an Application
 // where they do.
 func fitElsewhere(entries []*ignoreEntry) map[*ignoreEntry]bool {
-	unmatched := map[string]bool{}
+	matched, unmatched := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
-		unmatched[e.selector()] = unmatched[e.selector()] || len(e.matches) == 0
+		if len(e.matches) > 0 {
+			matched[e.selector()] = true
+		} else {
+			unmatched[e.selector()] = true
+		}
 	}
 	type origin struct {
 		selector string
@@ -95,7 +102,7 @@ func fitElsewhere(entries []*ignoreEntry) map[*ignoreEntry]bool {
 	origins := map[*ignoreEntry]origin{}
 	fitting := map[origin]bool{}
 	for _, e := range entries {
-		if unmatched[e.selector()] && e.At.Object != nil {
+		if matched[e.selector()] && unmatched[e.selector()] && e.At.Object != nil {
 			origins[e] = origin{e.selector(), e.At.Object.Location(e.At.Field)}
 			fitting[origins[e]] = fitting[origins[e]] || len(e.matches) > 0
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/typo"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -62,40 +63,50 @@ func (e *ignoreEntry) reportGroup() bool {
 	return true
 }
 
-// meantGroup returns the group that the entry's kind is in, if the entry gives another.
+// meantGroup returns the group that the entry's kind is in, if the entry gives one that has no such kind.
 func (e *ignoreEntry) meantGroup() (string, bool) {
-	if strings.ContainsAny(e.Group, "*?[{") {
+	rendered := e.objects.groups[e.Kind]
+	if isGlob(e.Group) || slices.Contains(rendered, e.Group) {
 		return "", false
 	}
-	sameKind := e.ofKind()
-	if slices.ContainsFunc(sameKind, func(object *lint.Object) bool { return object.Group == e.Group }) {
+	builtIn, isBuiltIn := lint.BuiltInGroup(e.Kind)
+	// Kubernetes serves Event in two groups.
+	if isBuiltIn && (builtIn == e.Group || e.Kind == "Event") {
 		return "", false
 	}
 	// Many products have a kind of the same name, in a group with a dot.
-	isPlausible := strings.Contains(e.Group, ".") && !strings.Contains(e.Group, "/") && !lint.IsBuiltIn(e.Group)
-	seesAll := e.complete && e.setting == nil
-	if len(sameKind) > 0 && (!isPlausible || seesAll) {
-		return sameKind[0].Group, true
+	if strings.Contains(e.Group, ".") && !strings.Contains(e.Group, "/") && !lint.IsBuiltIn(e.Group) {
+		for _, group := range rendered {
+			if typo.OfGroup(e.Group, group) {
+				return group, true
+			}
+		}
+		return "", false
 	}
-	if group, isBuiltIn := lint.BuiltInGroup(e.Kind); isBuiltIn && !isPlausible {
-		return group, group != e.Group && e.Kind != "Event"
+	group, _, hasVersion := strings.Cut(e.Group, "/")
+	switch {
+	case hasVersion && (strings.Contains(group, ".") && !lint.IsBuiltIn(group) || slices.Contains(rendered, group)):
+		return group, true
+	case len(rendered) > 0:
+		return rendered[0], true
+	case isBuiltIn:
+		return builtIn, true
 	}
-	group, _, versioned := strings.Cut(e.Group, "/")
-	return group, versioned
+	return group, hasVersion
 }
 
-// ofKind returns the objects of the entry's kind, in any group.
-func (e *ignoreEntry) ofKind() []*lint.Object {
-	return slices.DeleteFunc(slices.Clone(e.objects), func(object *lint.Object) bool { return object.Kind != e.Kind })
+// isOfOtherGroup reports whether the objects of the entry's kind are mere namesakes.
+func (e *ignoreEntry) isOfOtherGroup() bool {
+	return !isGlob(e.Group) && !slices.Contains(e.objects.groups[e.Kind], e.Group)
 }
 
 func (e *ignoreEntry) reportNamespace() bool {
-	if e.Namespace == "" {
+	if e.Namespace == "" || e.isOfOtherGroup() {
 		return false
 	}
-	for _, object := range e.ofKind() {
+	for _, object := range e.objects.candidates(e.Ignore) {
 		switch {
-		case e.Name != "" && e.Name != object.Name:
+		case object.Kind != e.Kind:
 		case object.Namespace == "":
 			e.pass.Report(e.unmatched("namespace", object.String()+" has no namespace", "delete namespace"))
 			return true
@@ -114,13 +125,10 @@ func (e *ignoreEntry) reportKind() bool {
 		return true
 	}
 	_, isBuiltIn := lint.BuiltInGroup(e.Kind)
-	if e.setting != nil || isBuiltIn || len(e.ofKind()) > 0 {
+	if e.setting != nil || isBuiltIn || len(e.objects.byKind[e.Kind]) > 0 {
 		return false
 	}
-	var kinds []string
-	for _, object := range e.objects {
-		kinds = append(kinds, object.Kind)
-	}
+	kinds := e.objects.kinds
 	hint := lint.DidYouMean(e.Kind, kinds)
 	differsInCase := slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, e.Kind) })
 	if hint == "" || !e.complete && !differsInCase {
@@ -131,12 +139,9 @@ func (e *ignoreEntry) reportKind() bool {
 }
 
 func (e *ignoreEntry) reportName() bool {
-	var names []string
-	for _, object := range e.ofKind() {
-		names = append(names, object.Name)
-	}
+	names, exists := e.objects.namesAround(e.Kind, e.Name)
 	hint := lint.DidYouMean(e.Name, names)
-	if hint == "" || slices.Contains(names, e.Name) {
+	if hint == "" || exists || e.isOfOtherGroup() {
 		return false
 	}
 	e.pass.Report(e.unmatched("name", fmt.Sprintf("no %s is named %s%s", e.Kind, e.Name, hint), "correct the name"))
