@@ -94,7 +94,7 @@ func idleRollingSync(set *lint.Application) *lint.Report {
 	if awaits, doubt := set.AwaitsChildren(); !awaits {
 		report.Message = "the RollingSync of ApplicationSet {apps} orders nothing, as progressive syncs are not enabled"
 		report.Remedy = "add to argocd-cmd-params-cm (configs.params in the chart's values):\n" + progressiveSyncsSetting
-		qualify(report, doubt)
+		report.Doubts = []string{doubt}
 		return report
 	}
 	steps := set.Steps()

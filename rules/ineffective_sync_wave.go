@@ -87,7 +87,7 @@ func wavesWithoutHealth(parent *lint.Application, unawaited []lint.Dependency) *
 			"as Argo CD has no health check for an Application",
 		Remedy: "add to argocd-cm (configs.cm in the chart's values):" + applicationHealthYAML,
 	}
-	qualify(report, doubt)
+	report.Doubts = []string{doubt}
 	return report
 }
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint"
@@ -84,7 +85,9 @@ func skipDryRunOnResource(d lint.Dependency, object *lint.Object) lint.Report {
 		report.Remedy = "move the chart to an Application of its own, in a later wave"
 		report.Edits = nil
 	}
-	qualify(&report, d.Doubt)
+	if d.Doubt != "" {
+		report.Doubts = []string{d.Doubt}
+	}
 	return report
 }
 
@@ -99,12 +102,8 @@ func allEditable(reports []lint.Report) bool {
 
 // skipDryRunOnApplication sums up an Application's reports in the surest of them.
 func skipDryRunOnApplication(application *lint.Application, reports []lint.Report) lint.Report {
-	summary := reports[0]
-	for _, report := range reports {
-		if summary.Severity == lint.Warning && report.Severity != lint.Warning {
-			summary = report
-		}
-	}
+	isSure := func(report lint.Report) bool { return len(report.Doubts) == 0 }
+	summary := reports[max(0, slices.IndexFunc(reports, isSure))]
 	for _, report := range reports {
 		place := lint.Place{Object: report.Object, Field: report.Fields[0], Message: "likewise"}
 		summary.Related = append(summary.Related, place)

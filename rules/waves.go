@@ -51,14 +51,6 @@ func compareSteps(a, b *lint.Object) int {
 	return cmp.Compare(a.Wave, b.Wave)
 }
 
-// qualify states a doubt in the middle of a message, where Report.Doubts cannot.
-func qualify(report *lint.Report, doubt string) {
-	if doubt != "" {
-		report.Severity = lint.Warning
-		report.Message += " (" + doubt + ")"
-	}
-}
-
 // groupInOrder gathers items by key, in the order in which the keys first appear.
 func groupInOrder[T any, K comparable](items []T, key func(T) K) [][]T {
 	var groups [][]T
