@@ -48,6 +48,7 @@ spec:
 	settings := func(entry string) string {
 		return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata: {" + entry + "}\n"
 	}
+	const reloadedMetadata = `{name: reloaded, annotations: {reloader.stakater.com/auto: "true"}}`
 	const operator = "ghcr.io/external-secrets/external-secrets:"
 	return map[string][]string{
 		"roots/cluster.yaml": {fixture.Application("platform", "platform") + "---\n" + fixture.Application("user", "user", "ServerSideApply=true")},
@@ -59,9 +60,14 @@ spec:
 		"platform/crd.yaml":      {crd("Namespaced", "size: {type: integer}"), crd("Namespaced", "size: {type: string}"), crd("Cluster", "sise: {type: integer}")},
 		"platform/scale.yaml":    {autoscaler("web"), autoscaler("other"), configMap + "---\n" + autoscaler("web")},
 		"platform/operator.yaml": {workload("eso", operator+"v0.17.0"), workload("eso", operator+"v0.19.2"), workload("eso", operator+"v0.9.0")},
-		"platform/console.yaml":  {configMap, "apiVersion: console.openshift.io/v1\nkind: ConsoleLink\nmetadata: {name: c}\n"},
-		"platform/argocd.yaml":   {settings(""), settings("resource.customizations.ignoreDifferences.all: 'jsonPointers: [/spec]'")},
-		"policies/own.rego":      {policyThatSays("one"), policyThatSays("two")},
+		"user/reloaded.yaml":     {strings.NewReplacer(`"a:1"`, "a, env: []", "{name: reloaded}", reloadedMetadata).Replace(workload("reloaded", "a:1"))},
+		"platform/reloader.yaml": {
+			workload("reloader", "stakater/reloader"),
+			strings.Replace(workload("reloader", "stakater/reloader"), "name: main", "args: [--reload-strategy=annotations], name: main", 1),
+		},
+		"platform/console.yaml": {configMap, "apiVersion: console.openshift.io/v1\nkind: ConsoleLink\nmetadata: {name: c}\n"},
+		"platform/argocd.yaml":  {settings(""), settings("resource.customizations.ignoreDifferences.all: 'jsonPointers: [/spec]'")},
+		"policies/own.rego":     {policyThatSays("one"), policyThatSays("two")},
 	}
 }
 

@@ -19,6 +19,7 @@ type Cluster interface {
 	Schemas(object manifest.Object) *site.Schemas
 	Mutators(kind manifest.GroupKind) []*mutator.Mutator
 	Triggers(entry *mutator.Mutator, object fleet.Key) []site.Trigger
+	Programs(entry *mutator.Mutator) []any
 	Version(product string) *semver.Version
 	Title(product string) string
 	Platform() string

@@ -36,13 +36,16 @@ func stageOf(entry *mutator.Mutator) mutator.Stage { return cmp.Or(entry.By, mut
 // apply runs one entry, and reports whether it changed anything. trigger may be nil.
 func (c *chain) apply(entry *mutator.Mutator, trigger *site.Trigger) bool {
 	change := Change{Stage: stageOf(entry), Mutator: entry}
-	var triggerBody manifest.Object
+	setting := mutator.Setting{Namespace: c.Key.Namespace}
+	if entry.Program != nil {
+		setting.Programs = c.cluster.Programs(entry)
+	}
 	if trigger != nil {
-		triggerBody = trigger.Body
+		setting.Trigger = trigger.Body
 		change.Trigger = trigger.ID
 		change.Doubt = trigger.Doubt
 	}
-	changed, isCertain := entry.Apply(c.object, triggerBody)
+	changed, isCertain := entry.Apply(c.object, setting)
 	if changed == nil {
 		return false
 	}

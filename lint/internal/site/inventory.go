@@ -15,6 +15,7 @@ import (
 type inventory struct {
 	definitions      []definedAt
 	triggers         []triggerAt
+	programs         []program
 	versions         map[string]*semver.Version
 	projectSecrets   []argocd.ProjectSecret
 	usesOpenShift    bool
@@ -28,6 +29,7 @@ type definedAt struct {
 
 func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
 	has := &inventory{versions: map[string]*semver.Version{}, usesOpenShift: app.Namespace == "openshift-gitops"}
+	has.programs = s.programsOf(app)
 	for _, rendered := range app.Renders {
 		s.noteSources(has, rendered.Result)
 		for _, chart := range rendered.Charts {

@@ -129,3 +129,13 @@ func (r Reader) Triggers(entry *mutator.Mutator, object fleet.Key) []Trigger {
 	r.note(triggersFacet{entry, object})
 	return r.site.Triggers(entry, object)
 }
+
+type programsFacet struct{ entry *mutator.Mutator }
+
+func (f programsFacet) answer(s Site) string { return string(manifest.JSON(s.Programs(f.entry))) }
+
+// Programs is Site.Programs.
+func (r Reader) Programs(entry *mutator.Mutator) []any {
+	r.note(programsFacet{entry})
+	return r.site.Programs(entry)
+}

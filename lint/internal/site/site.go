@@ -52,6 +52,7 @@ type Sites struct {
 type cluster struct {
 	apps        []*fleet.App
 	triggers    map[triggerKey][]Trigger
+	programs    []runningProgram
 	isOpenShift bool
 	// stock is taken when it is first needed.
 	stock func() *stock
@@ -108,6 +109,9 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 		return // Nothing says that these manifests are applied anywhere.
 	}
 	c.apps = append(c.apps, app)
+	for _, running := range has.programs {
+		c.programs = append(c.programs, runningProgram{running, app})
+	}
 	c.isOpenShift = c.isOpenShift || has.usesOpenShift
 	for product, version := range has.versions {
 		s.sightings[product] = append(s.sightings[product], sighting{app, version})

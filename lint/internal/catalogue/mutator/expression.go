@@ -19,7 +19,7 @@ var (
 	forMutators = &jq.Library{
 		Definitions: mutatorFunctions,
 		Filters:     map[string]func(any) any{"quantity": canonicalQuantity, "amount": amount, "duration": canonicalDuration},
-		Variables:   []string{"$trigger"},
+		Variables:   []string{"$trigger", "$namespace", "$programs"},
 	}
 	forHazards = &jq.Library{Definitions: hazardFunctions, Variables: []string{"$release", "$namespace"}}
 	// forArgoCD has nothing of ours, as Argo CD will run the expression.

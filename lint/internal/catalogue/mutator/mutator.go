@@ -30,6 +30,7 @@ type Mutator struct {
 	Kinds    []string `json:"kinds" required:"true" doc:"Kinds that it changes, as group/Kind, or Kind in the core group. Globs are allowed."`
 	Mentions []string `json:"mentions" doc:"Saves time: the entry is tried only if some key in the object contains one of these."`
 	Trigger  *Trigger `json:"trigger" doc:"Another object on the cluster that sets the change off. The expressions see it as $trigger."`
+	Program  *Program `json:"program" doc:"The controller that makes the change. The expressions see how it is run in $programs."`
 	Change   string   `json:"change" required:"true" doc:"jq expression that turns the stored object into the changed one. No output means no change."`
 	By       Stage    `json:"by" enum:"controller,webhook,server" doc:"Who makes the change. The default is controller."`
 	Managers []string `json:"managers" doc:"Field managers under which a controller writes, for managedFieldsManagers. Empty means unknown."`
@@ -76,7 +77,7 @@ type Target struct{ Kind, Namespace, Name string }
 // Targets returns the objects that trigger names.
 func (m *Mutator) Targets(trigger manifest.Object) []Target {
 	var targets []Target
-	for _, output := range run(forMutators, m.Trigger.Targets, trigger, nil) {
+	for _, output := range run(forMutators, m.Trigger.Targets, trigger, Setting{}.variables()...) {
 		if named, ok := output.(manifest.Map); ok {
 			target := Target{manifest.String(named, "kind"), manifest.String(named, "namespace"), manifest.String(named, "name")}
 			if _, given := named["namespace"]; !given {
@@ -88,17 +89,35 @@ func (m *Mutator) Targets(trigger manifest.Object) []Target {
 	return targets
 }
 
+// Setting is what an entry knows of an object's surroundings.
+type Setting struct {
+	Trigger manifest.Object
+	// Namespace is the one that the object ends up in.
+	Namespace string
+	// Programs holds an Instance for each place where the repository shows the entry's Program to run.
+	Programs []any
+}
+
+func (s Setting) variables() []any {
+	return []any{manifest.Map(s.Trigger), s.Namespace, append([]any{}, s.Programs...)}
+}
+
 // Apply returns the changed object, or nil, and whether the change is beyond doubt.
-func (m *Mutator) Apply(object, trigger manifest.Object) (changed manifest.Object, certain bool) {
-	if len(m.Mentions) > 0 && !mentions(manifest.Map(object), m.Mentions) {
+func (m *Mutator) Apply(object manifest.Object, setting Setting) (changed manifest.Object, certain bool) {
+	// A program may be told to act on objects that do not mention it.
+	if len(setting.Programs) == 0 && len(m.Mentions) > 0 && !mentions(manifest.Map(object), m.Mentions) {
 		return nil, false
 	}
-	outputs := run(forMutators, m.Change, object, manifest.Map(trigger))
+	outputs := run(forMutators, m.Change, object, setting.variables()...)
 	if len(outputs) != 1 || manifest.Equal(outputs[0], manifest.Map(object)) {
 		return nil, false
 	}
 	changed, _ = manifest.Normalize(outputs[0]).(manifest.Map)
-	return changed, m.Doubt == "" || m.Certain != "" && slices.ContainsFunc(run(forMutators, m.Certain, object, manifest.Map(trigger)), func(v any) bool { return v == true })
+	if m.Doubt == "" || m.Certain == "" {
+		return changed, m.Doubt == ""
+	}
+	answers := run(forMutators, m.Certain, object, setting.variables()...)
+	return changed, slices.ContainsFunc(answers, func(answer any) bool { return answer == true })
 }
 
 func mentions(value any, words []string) bool {
@@ -123,6 +142,9 @@ func (m Mutator) Validate() error {
 	)
 	if (m.Versions != "" || m.Gone) && (m.Versions == "" || m.Product == "") {
 		err = errors.Join(err, errors.New("versions needs a product, and gone needs both"))
+	}
+	if m.Program != nil {
+		err = errors.Join(err, m.Program.validate())
 	}
 	if m.Trigger != nil {
 		err = errors.Join(err, check(forMutators, "trigger.targets", m.Trigger.Targets))

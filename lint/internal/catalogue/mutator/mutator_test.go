@@ -43,7 +43,7 @@ func TestFunctions(t *testing.T) {
 		{`placeholder("a", "b", "c", "d") = "x"`, `{a: null, b: Cg==, c: real}`, `{a: x, b: x, c: real}`},
 	} {
 		m := Mutator{Change: c.change}
-		if got, _ := m.Apply(parse(t, c.object), nil); !manifest.Equal(manifest.Map(got), parse(t, c.want)) {
+		if got, _ := m.Apply(parse(t, c.object), Setting{}); !manifest.Equal(manifest.Map(got), parse(t, c.want)) {
 			t.Errorf("%s gives %s, want %s", c.change, manifest.JSON(got), c.want)
 		}
 	}
@@ -59,7 +59,7 @@ func TestApplyGivesNothing(t *testing.T) {
 		"does not parse":  {Change: `.a = `},
 		"nothing to find": {Change: `.a = 2`, Mentions: []string{"z"}},
 	} {
-		if got, _ := m.Apply(parse(t, `{a: 1}`), nil); got != nil {
+		if got, _ := m.Apply(parse(t, `{a: 1}`), Setting{}); got != nil {
 			t.Errorf("%s: got %s", why, manifest.JSON(got))
 		}
 	}
@@ -84,7 +84,7 @@ func TestReplicas(t *testing.T) {
 		{"keda-replicas", `{metadata: {annotations: {autoscaling.keda.sh/paused-replicas: "1"}}, spec: {}}`, `{replicas: 1}`, false, false},
 		{"keda-replicas", `{metadata: {annotations: {autoscaling.keda.sh/paused-replicas: "1"}}, spec: {}}`, `{replicas: 2}`, true, true},
 	} {
-		got, certain := mutator(t, c.id).Apply(parse(t, "spec: "+c.spec), parse(t, c.trigger))
+		got, certain := mutator(t, c.id).Apply(parse(t, "spec: "+c.spec), Setting{Trigger: parse(t, c.trigger)})
 		if (got != nil) != c.changes || certain != c.certain {
 			t.Errorf("%s of %s with %s: got %s, certain %v", c.id, c.spec, c.trigger, manifest.JSON(got), certain)
 		}
@@ -104,7 +104,7 @@ func TestWrittenValues(t *testing.T) {
 			`{containers: [{resources: {requests: {cpu: 40m, memory: 36Mi}}}, {resources: {requests: {cpu: 10m, memory: 16Mi}}}]}`},
 		{"autopilot-requests", `{containers: [{resources: {requests: {cpu: 1, memory: 128Mi}}}]}`, `{containers: [{resources: {requests: {cpu: 1, memory: 1Gi}}}]}`},
 	} {
-		got, _ := mutator(t, c.id).Apply(parse(t, "spec: "+c.spec), nil)
+		got, _ := mutator(t, c.id).Apply(parse(t, "spec: "+c.spec), Setting{})
 		if !manifest.Equal(got["spec"], parse(t, c.want)) {
 			t.Errorf("%s gives %s, want %s", c.id, manifest.JSON(got["spec"]), c.want)
 		}
@@ -136,7 +136,7 @@ func TestNoEntryChangesAnEmptyObject(t *testing.T) {
 		if m.Trigger != nil {
 			continue
 		}
-		if got, _ := m.Apply(parse(t, `{metadata: {name: a}, spec: {}}`), nil); got != nil {
+		if got, _ := m.Apply(parse(t, `{metadata: {name: a}, spec: {}}`), Setting{}); got != nil {
 			t.Errorf("%s gives %s", m.ID, manifest.JSON(got))
 		}
 	}

@@ -99,8 +99,31 @@ mutators:
   - id: reloader-env
     kinds: [apps/Deployment, apps/StatefulSet, apps/DaemonSet, argoproj.io/Rollout]
     mentions: [reloader.stakater.com/]
+    program: &reloader
+      images: [stakater/reloader]
+      charts: [reloader]
+      hints: [stakater]
+      container: |
+        (.namespace // $namespace) as $own
+        | (.reloader // {})
+        | (.namespaces // [] | if type == "array" then join(",") else . end) as $listed
+        | {
+          args: [
+            (select(.isArgoRollouts == true) | "--is-Argo-Rollouts=true"),
+            (select(.autoReloadAll == true) | "--auto-reload-all=true"),
+            (given(.reloadStrategy) | select(. != "default") | "--reload-strategy=\(.)"),
+            (given(.ignoreSecrets) | "--resources-to-ignore=secrets"),
+            (given(.ignoreConfigMaps) | "--resources-to-ignore=configmaps"),
+            (select($listed != "") | "--namespaces=\($listed),\($own)"),
+            (given(.ignoreNamespaces) | "--namespaces-to-ignore=\(.)"),
+            (select(given(.custom_annotations)) | given(.webhookUrl) | "--webhook-url=\(.)"),
+            (.custom_annotations // {} | to_entries[] | select(given(.value))
+              | "--\(.key | sub("^search$"; "auto-search") | sub("_"; "-"))-annotation=\(.value)")
+          ],
+          env: [select(.watchGlobally == false) | {name: "KUBERNETES_NAMESPACE", value: $own}]
+        }
     change: |
-      select(reloaded and annotation("reloader.stakater.com/rollout-strategy") != "restart")
+      select(reloaded("env-vars") and annotation("reloader.stakater.com/rollout-strategy") != "restart")
       | (.kind == "Rollout") as $atomic
       | (podspec.containers[0] | select(has("env") and ($atomic or (.env | length) == 0))).env += [{name: "STAKATER_CONFIG_CONFIGMAP", value: "<hash>"}]
     managers: [Reloader]
@@ -112,8 +135,9 @@ mutators:
   - id: reloader-annotation
     kinds: [apps/Deployment, apps/StatefulSet, apps/DaemonSet]
     mentions: [reloader.stakater.com/]
+    program: *reloader
     change: |
-      select(reloaded)
+      select(reloaded("annotations"))
       | (.spec.template.metadata | select(has("annotations") and .annotations == null)).annotations = {"reloader.stakater.com/last-reloaded-from": "<source>"}
     managers: [Reloader]
     cause: Reloader fills the Pod template's null annotations
