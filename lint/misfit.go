@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/synclint/synclint/lint/internal/admit"
+	"github.com/synclint/synclint/lint/internal/site"
 )
 
 // MisfitKind is a way in which a field does not fit its kind's schema.
@@ -70,12 +71,20 @@ func (o *Object) Schema(pointer string) (allows, names bool) {
 // Unserved says why the cluster does not serve the object's apiVersion and kind, and what to write instead. It is empty
 // if the cluster does, or may. Doubt says what the answer depends on that the repository does not show.
 func (o *Object) Unserved() (why, instead, doubt string) {
+	unserved := o.unserved()
+	return unserved.String(), unserved.Instead, unserved.Doubt.String()
+}
+
+// MeantKind returns the known kind that an unserved object's group or kind is a misspelling of. It is "" otherwise.
+func (o *Object) MeantKind() string { return o.unserved().Meant.Kind }
+
+func (o *Object) unserved() site.Unserved {
 	sites := o.repository.snapshot.Sites()
 	unserved, isSettled := sites.Unserved(o.Body)
 	if !isSettled && o.Application != nil {
-		unserved = sites.Destination(o.Application.app).Unserved(o.Body)
+		return sites.Destination(o.Application.app).Unserved(o.Body)
 	}
-	return unserved.String(), unserved.Instead, unserved.Doubt.String()
+	return unserved
 }
 
 // AnnotationsExceed reports whether the object's annotations have more bytes than limit under client-side apply, which

@@ -76,7 +76,21 @@ func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
 		report.Remedy = "use apiVersion: " + instead + ", with the fields of that version"
 	}
 	report.Doubts = []string{unless}
+	if kind := object.MeantKind(); kind != "" {
+		describeMisspelling(&report, kind, instead)
+	}
 	return report, true
+}
+
+// describeMisspelling points at the kind or the apiVersion, whichever has the slip.
+func describeMisspelling(report *lint.Report, kind, apiVersion string) {
+	key, value := "apiVersion", apiVersion
+	if kind != report.Object.Kind {
+		key, value = "kind", kind
+	}
+	report.At.Field = "/" + key
+	report.Message += fmt.Sprintf("; did you mean %q?", value)
+	report.Remedy = "write " + key + ": " + value
 }
 
 // excluded reports all objects of a kind together, as one setting is the cause.

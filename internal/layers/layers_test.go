@@ -17,10 +17,10 @@ const module = "github.com/synclint/synclint/"
 // layers lists the packages from the bottom up, each with those below its folder. One may import only from its own
 // line and earlier ones. The compiler keeps a line free of cycles.
 var layers = []string{
-	"internal/phrase internal/quantity",
+	"internal/phrase internal/quantity internal/typo",
 	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder secret source suggest suppress wildcard",
 	"argocd catalogue config render/output schema",
-	"fleet",
+	"fleet misspelt",
 	"engine fetch render",
 	"discover",
 	"apiserver policy",

@@ -9,11 +9,14 @@ package catalogue
 import (
 	"embed"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	yaml "go.yaml.in/yaml/v2"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/store"
+	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
 //go:embed data
@@ -26,6 +29,9 @@ var (
 	histories   = lazyHistories(store.HistoryFile)
 	validations = lazyHistories(store.ValidationFile)
 )
+
+// Kinds returns the catalogued kinds, in no order.
+func Kinds() []manifest.GroupKind { return slices.Collect(maps.Keys(kinds())) }
 
 type historyByProduct map[string]func() *store.History
 

@@ -58,6 +58,7 @@ const (
 	SameCluster
 	KubernetesOlder
 	LenientOpenShift
+	UnseenCRD
 	ProductVersion
 	ProductInRange
 	CatalogueSchema
@@ -138,6 +139,7 @@ var wordings = [kindCount]wording{
 	SameCluster:      {"if", "{subject} deploys to the same cluster"},
 	KubernetesOlder:  {"unless", "the cluster is older than {subject}"},
 	LenientOpenShift: {"unless", "the cluster is an OpenShift that still accepts it"},
+	UnseenCRD:        {"unless", "a CRD that the repository does not show defines it"},
 	ProductVersion:   {"with", "{subject} {detail}"},
 	ProductInRange:   {"if", "{subject} is {detail}"},
 	CatalogueSchema:  {"going by", "the schema of {subject} {detail}"},

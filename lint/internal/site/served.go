@@ -2,6 +2,8 @@ package site
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -10,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/misspelt"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
@@ -24,6 +27,7 @@ const (
 	Removed
 	OtherVersions
 	NoSuchKind
+	Misspelt
 )
 
 // Unserved says why a cluster does not serve an API version and kind.
@@ -34,7 +38,9 @@ type Unserved struct {
 	Versions []string
 	// Instead is the API version to write, or "".
 	Instead string
-	Doubt   doubt.Doubt
+	// Meant is the kind that a Misspelt one is a slip away from.
+	Meant manifest.GroupKind
+	Doubt doubt.Doubt
 }
 
 // Unserved says whether Kubernetes itself rules an object's API version out. isSettled is unset if the answer depends
@@ -77,6 +83,12 @@ func (s Site) Unserved(object manifest.Object) Unserved {
 	// A CRD's group must have a dot.
 	cannotBeCustom := kind.Group != "" && !strings.Contains(kind.Group, ".")
 	isMisplaced := stable != "" && (kind.Group == "" || builtin.IsGroup(kind.Group) && !s.sites.IsDefined(kind))
+	if slip, isSlip := s.sites.misspelt(object); isSlip && !isMisplaced {
+		if cannotBeCustom {
+			slip.Doubt = doubt.None
+		}
+		return slip
+	}
 	switch {
 	case cannotBeCustom || isMisplaced:
 		return Unserved{Absence: NoSuchKind, Instead: stable}
@@ -85,6 +97,27 @@ func (s Site) Unserved(object manifest.Object) Unserved {
 		return Unserved{Absence: NoSuchKind, Doubt: doubt.LenientOpenShift.Doubt()}
 	}
 	return Unserved{}
+}
+
+// misspelt recognises a kind that nothing defines, and that is a slip away from one that Kubernetes or the catalogue
+// does.
+func (s *Sites) misspelt(object manifest.Object) (Unserved, bool) {
+	kind := object.GroupKind()
+	if s.IsDefined(kind) || slices.Contains(s.config.APIVersions, object.APIVersion()+"/"+kind.Kind) {
+		return Unserved{}, false
+	}
+	meant, isSlip := misspelt.Of(kind)
+	if !isSlip {
+		return Unserved{}, false
+	}
+	slip := Unserved{Absence: Misspelt, Meant: meant.GroupKind}
+	if meant.Group != kind.Group {
+		slip.Instead = meant.Group + "/" + path.Base(object.APIVersion())
+	}
+	if !meant.Certain {
+		slip.Doubt = doubt.UnseenCRD.Doubt()
+	}
+	return slip, true
 }
 
 // String says why, as the end of a sentence. It is empty for what is served.
@@ -96,6 +129,8 @@ func (u Unserved) String() string {
 		return "Kubernetes " + u.Release + " removed it"
 	case OtherVersions:
 		return "its CRD serves only " + phrase.Few(u.Versions, 3)
+	case Misspelt:
+		return "there is no such kind"
 	case NoSuchKind:
 		return "Kubernetes has no such kind in that API version"
 	}

@@ -66,6 +66,15 @@ var groups = sync.OnceValue(func() map[string]bool {
 	return known
 })
 
+// Kinds returns the kinds that Kubernetes serves or has served, in no order and with repeats.
+func Kinds() []manifest.GroupKind {
+	var kinds []manifest.GroupKind
+	for key := range goTypes() {
+		kinds = append(kinds, manifest.GroupKind{Group: manifest.GroupOf(key.apiVersion), Kind: key.kind})
+	}
+	return kinds
+}
+
 // IsGroup reports whether Kubernetes itself serves an API group.
 func IsGroup(group string) bool { return groups()[group] }
 
