@@ -98,7 +98,8 @@ func (o *Object) ApplyMode() ApplyMode {
 
 // Location returns the line to edit for a field.
 func (o *Object) Location(pointer string) Location {
-	location, _ := o.repository.snapshot.Locator.Field(o.object, pointer).Excerpt()
+	locator := o.repository.snapshot.Locator
+	location, _ := locator.Excerpt(locator.Field(o.object, pointer))
 	return Location(location)
 }
 

@@ -1,10 +1,9 @@
 package fix
 
 import (
-	"encoding/base64"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	udiff "github.com/aymanbagabas/go-udiff"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/secret"
@@ -33,16 +32,7 @@ func secretsOf(text []byte, shaped []manifest.Object) *secret.Values {
 		values.AddMap(body)
 	}
 	for _, body := range shaped {
-		for _, key := range []string{"data", "stringData"} {
-			for _, value := range manifest.StringMap(body, key) {
-				if decoded, err := base64.StdEncoding.DecodeString(value); key == "data" && err == nil {
-					value = string(decoded)
-				}
-				for line := range strings.SplitSeq(value, "\n") {
-					values.AddMap(manifest.Map{"secret": line})
-				}
-			}
-		}
+		values.AddObject(body)
 	}
 	return values
 }
@@ -51,10 +41,7 @@ func secretsOf(text []byte, shaped []manifest.Object) *secret.Values {
 func secretsShapedBy(tree *sift.Tree) map[string][]manifest.Object {
 	secrets := map[string][]manifest.Object{}
 	for _, app := range tree.Fleet.Apps {
-		for _, object := range app.Objects {
-			if object.Render == nil || object.Body.GroupKind() != manifest.Secret {
-				continue
-			}
+		for object := range app.ShapedSecrets() {
 			for _, layer := range object.Render.Layers {
 				path := layer.Path
 				if path == "" {
@@ -69,7 +56,8 @@ func secretsShapedBy(tree *sift.Tree) map[string][]manifest.Object {
 
 func diffOf(path, before, after string, secrets *secret.Values) string {
 	edits := udiff.Lines(before, after)
-	m := masker{path, strings.Split(before, "\n"), strings.Split(after, "\n"), secrets}
+	linesOf := func(text string) *secret.Lines { return secret.NewLines(path, strings.Split(text, "\n")) }
+	m := masker{linesOf(before), linesOf(after), secrets}
 	for context := udiff.DefaultContextLines; ; context-- {
 		diff, _ := udiff.ToUnifiedDiff("a/"+path, "b/"+path, before, edits, context) // The edits are the library's own.
 		if !m.mask(diff) || context == 1 {
@@ -80,8 +68,7 @@ func diffOf(path, before, after string, secrets *secret.Values) string {
 
 // masker masks the lines of one file's diff.
 type masker struct {
-	path          string
-	before, after []string
+	before, after *secret.Lines
 	secrets       *secret.Values
 }
 
@@ -95,16 +82,17 @@ func (m masker) mask(diff udiff.UnifiedDiff) (masked bool) {
 			var shown string
 			switch line.Kind {
 			case udiff.Insert:
-				shown = secret.MaskLine(m.path, m.after, number+shift)
+				shown = m.after.At(number + shift)
 				shift++
 			case udiff.Delete:
 				shift--
 				fallthrough
 			default:
-				shown = secret.MaskLine(m.path, m.before, number)
+				shown = m.before.At(number)
 				number++
 			}
-			if shown = m.secrets.Redact(shown); shown != strings.TrimSuffix(line.Content, "\n") {
+			shown = m.secrets.Redact(shown)
+			if shown != strings.TrimSuffix(line.Content, "\n") {
 				hunk.Lines[i].Content = shown + "\n"
 				masked = true
 			}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -103,6 +104,18 @@ func (a *App) IsRoot() bool { return a.Manifest.Owner == nil && !a.IsUnreached()
 
 // HasGaps reports whether some of what it renders is unseen, or fails.
 func (a *App) HasGaps() bool { return len(a.Gaps)+len(a.Faults) > 0 }
+
+// ShapedSecrets yields the Secrets that the Application's values or patches may have filled.
+func (a *App) ShapedSecrets() iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for _, object := range a.Objects {
+			isShaped := object.Render != nil && len(object.Render.Layers) > 0
+			if isShaped && object.Body.GroupKind() == manifest.Secret && !yield(object) {
+				return
+			}
+		}
+	}
+}
 
 // Instance returns the name under which Argo CD tracks the Application's objects.
 func (a *App) Instance(controlPlane string) string {

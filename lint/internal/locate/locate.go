@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -43,6 +44,8 @@ type parsed struct {
 	// file is nil if it cannot be read.
 	file    *manifest.File
 	outline func() []*manifest.Sketch
+	// masked is by path, which says what kind of file it is.
+	masked memo.Table[string, *secret.Lines]
 }
 
 // New returns a Locator for a tree.
@@ -56,7 +59,7 @@ func (l *Locator) open(path string) *parsed {
 		}
 		text, _ := manifest.DecodeText(data)
 		file := manifest.NewFile(text)
-		return &parsed{file, sync.OnceValue(func() []*manifest.Sketch { return manifest.Outline(file.Lines) })}
+		return &parsed{file: file, outline: sync.OnceValue(func() []*manifest.Sketch { return manifest.Outline(file.Lines) })}
 	})
 }
 

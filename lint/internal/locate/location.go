@@ -22,13 +22,14 @@ func (s Spot) Beginning() Location {
 	return Location{Path: s.Path, Line: at.Line, Column: at.Column, EndColumn: at.Column + 1}
 }
 
-// Excerpt returns the spot's place in its file, and that line without its secrets.
-func (s Spot) Excerpt() (Location, string) {
+// Excerpt returns a spot's place in its file, and that line without its secrets.
+func (l *Locator) Excerpt(s Spot) (Location, string) {
 	if s.File == nil {
 		return s.Beginning(), ""
 	}
 	at, end := s.File.Clamp(s.Position)
-	snippet := secret.MaskLine(s.Path, s.File.Lines, at.Line)
+	masked := l.open(s.Path).masked.Get(s.Path, func() *secret.Lines { return secret.NewLines(s.Path, s.File.Lines) })
+	snippet := masked.At(at.Line)
 	if s.Secret {
 		snippet = secret.MaskValue(snippet)
 	}

@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -18,7 +19,6 @@ const sensitiveWord = `(passw(or)?d(.?hash)?|passphrase|\bpass|[_.-]pass|secrets
 
 var (
 	secretKind   = regexp.MustCompile(`(^|[\s{,])["']?(kind["']?\s*:\s*["']?Secret["']?\s*($|[,}#])|secretGenerator["']?\s*:)`)
-	topKey       = regexp.MustCompile(`^\w+:`)
 	dataKey      = regexp.MustCompile(`(^|[\s{,])["']?(data|literals)["']?\s*:`)
 	publicKey    = regexp.MustCompile(`^["']?(apiVersion|kind|metadata|type|immutable)["']?\s*:`)
 	sensitiveKey = regexp.MustCompile(`(?i)` + sensitiveWord + `["']?\s*[:=]`)
@@ -26,9 +26,11 @@ var (
 	referenceKey = regexp.MustCompile(`(?i)(existing|pull|external).?secrets?["']?\s*[:=]$`)
 	// sensitiveName makes the value beside it secret, in a variable, a Helm parameter or a JSON patch.
 	sensitiveName = regexp.MustCompile(`(?i)(^|[\s{,])["']?(name["']?\s*:\s*\S*` + sensitiveWord + `["']?\s*($|[,}#])|path["']?\s*:\s*["']?/(string)?data\b)`)
+	dataPath      = regexp.MustCompile(`(?i)^/(string)?data\b`)
 	valueKey      = regexp.MustCompile(`(^|[\s{,])["']?value["']?\s*:`)
-	login         = regexp.MustCompile(`(?:https?://|://[^/\s@:]*:)([^/\s@]+)@`)
-	anyKey        = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
+	// login matches what is secret in a URL, up to the @.
+	login  = regexp.MustCompile(`(?:https?://|://[^/\s@:]*:)([^/\s@]+)@`)
+	anyKey = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
 )
 
 var stems = []string{"pass", "secret", "token", "credential", "key", "string"}
@@ -82,18 +84,31 @@ type document struct {
 	holdsSecret, isSecret bool
 }
 
-// newDocument keeps only the lines from first up to end.
-func newDocument(lines []string, first, end int) document {
+func newDocument(lines []string) document {
 	var d document
-	for _, text := range lines[first:min(end, len(lines))] {
-		d.lines = append(d.lines, newLine(text))
-	}
 	for _, text := range lines {
+		d.lines = append(d.lines, newLine(text))
 		if strings.Contains(text, "ecret") && secretKind.MatchString(text) {
-			d.holdsSecret, d.isSecret = true, d.isSecret || strings.HasPrefix(text, "kind")
+			d.holdsSecret = true
+			d.isSecret = d.isSecret || strings.HasPrefix(text, "kind")
 		}
 	}
 	return d
+}
+
+// documents yields the lines of each document of a file.
+func documents(lines []string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for start, end := 0, 1; start < len(lines); end++ {
+			if end < len(lines) && !isSeparator(lines[end]) {
+				continue
+			}
+			if !yield(lines[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
 }
 
 func isSeparator(text string) bool {
@@ -140,11 +155,8 @@ func (d document) secretFrom(isEnv bool) []int {
 				textColumn = l.column
 			}
 		}
-		if !strings.Contains(l.text, "@") {
-			continue
-		}
-		if span := login.FindStringSubmatchIndex(l.text); span != nil && (from[i] < 0 || span[2] < from[i]) {
-			from[i] = span[2]
+		if at := secretInURL(l.text); at >= 0 && (from[i] < 0 || at < from[i]) {
+			from[i] = at
 		}
 	}
 	return from
@@ -198,27 +210,13 @@ func (d document) hasSensitiveName(i int) bool {
 	return false
 }
 
-// MaskLine returns one line of a file, counted from 1, without its secret part.
-func MaskLine(name string, lines []string, number int) string {
-	start, end := number-1, number
-	for start > 0 && !isSeparator(lines[start]) {
-		start--
+// maskText returns a text of any kind, such as a file in a ConfigMap, without the secret parts of its lines.
+func maskText(text string) string {
+	var masked []string
+	for lines := range documents(strings.Split(text, "\n")) {
+		masked = append(masked, maskDocument("", lines)...)
 	}
-	for end < len(lines) && !isSeparator(lines[end]) {
-		end++
-	}
-	// A key at the top begins afresh, unless it stands in brackets that opened shortly before.
-	const lookBack = 100
-	first := max(start, number-lookBack)
-	for first > start && !topKey.MatchString(lines[first]) {
-		first--
-	}
-	d := newDocument(lines[start:end], first-start, number-start+reach)
-	masked := maskFrom(lines[number-1], d.secretFrom(isEnvFile(name))[number-1-first])
-	if isBrokenValues(name, lines[start:end]) {
-		return MaskValue(masked)
-	}
-	return masked
+	return strings.Join(masked, "\n")
 }
 
 // isBrokenValues reports whether a document may be Helm values that do not parse. Nothing then shows which of them go

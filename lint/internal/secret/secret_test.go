@@ -31,6 +31,7 @@ var files = []struct{ name, text, want string }{
 	{"values.yaml", "a: postgres://app:hunter2@db\nb: https://hunter2@host\nc: ssh://git@host", "a: postgres://app:***\nb: https://***\nc: ssh://git@host"},
 	{"a.yaml", "- secret:\n    name: shown\n    a: hunter2", "- secret:\n    name: shown\n    a: ***"},
 	{"templates/a.yaml", "kind: Secret\ndata:\n  {{ $k }}: {{ $v }}\n  name: hunter2", "kind: Secret\ndata:\n  {{ $k }}: {{ $v }}\n  name: ***"},
+	{"a.yaml", "a: https://host/a?ref=b&sig=hunter2", "a: https://host/a?ref=b&sig=***"},
 	{"app/db.env", "A=hunter2\nhunter2", "A=***\n***"},
 	{"templates/a.yaml", "kind: Secret\ndata:\n{{- if .Values.a }}\n  a: {{ .Values.a }}\n  b: {{ \"hunter2\" }}\n  c: {{ .x }}hunter2{{ .y }}",
 		"kind: Secret\ndata:\n{{- if .Values.a }}\n  a: {{ .Values.a }}\n  b: ***\n  c: ***"},
@@ -40,12 +41,12 @@ func maskAll(name, text string) string {
 	lines := manifest.Lines([]byte(text))
 	masked := make([]string, len(lines))
 	for i := range lines {
-		masked[i] = MaskLine(name, lines, i+1)
+		masked[i] = NewLines(name, lines).At(i + 1)
 	}
 	return strings.Join(masked, "\n")
 }
 
-func TestMaskLine(t *testing.T) {
+func TestLines(t *testing.T) {
 	for _, c := range files {
 		if got := maskAll(c.name, c.text); got != c.want {
 			t.Errorf("got\n%s\nwant\n%s", got, c.want)
@@ -112,7 +113,7 @@ func FuzzMask(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, text string) {
 		lines := manifest.Lines([]byte(text))
 		for i, line := range lines {
-			if masked := MaskLine(name, lines, i+1); !strings.HasPrefix(line, strings.TrimRight(masked, "*")) {
+			if masked := NewLines(name, lines).At(i + 1); !strings.HasPrefix(line, strings.TrimRight(masked, "*")) {
 				t.Fatalf("%q became %q", line, masked)
 			}
 		}

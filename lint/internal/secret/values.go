@@ -81,12 +81,8 @@ func (v *Values) AddFiles(files ...File) {
 		}
 	}
 	for _, file := range files {
-		lines := manifest.Lines(file.Text)
-		for start, end := 0, 1; start < len(lines); end++ {
-			if end == len(lines) || isSeparator(lines[end]) {
-				v.addDocument(newDocument(lines[start:end], 0, end-start), isEnvFile(file.Name) || generatorInputs[file.Name])
-				start = end
-			}
+		for lines := range documents(manifest.Lines(file.Text)) {
+			v.addDocument(newDocument(lines), isEnvFile(file.Name) || generatorInputs[file.Name])
 		}
 	}
 	for _, file := range files {

@@ -125,7 +125,7 @@ func compareFindings(a, b Finding) int {
 func (t *Tree) finding(group []*Occurrence) Finding {
 	first := group[0]
 	f := Finding{Occurrence: first, Occurrences: group, Label: first.Label, Remedy: first.Remedy}
-	f.Location, f.Snippet = first.spot.Excerpt()
+	f.Location, f.Snippet = t.Locator.Excerpt(first.spot)
 	others := map[fleet.Key]bool{}
 	for _, o := range group {
 		if o.Application != "" {
@@ -155,7 +155,7 @@ func (t *Tree) relate(f *Finding, place Place) {
 	if len(f.Related) == maxRelated {
 		return
 	}
-	location, _ := t.Spot(place).Excerpt()
+	location, _ := t.Locator.Excerpt(t.Spot(place))
 	related := Related{location, place.Message}
 	if location != f.Location && location.Path != "" && !slices.Contains(f.Related, related) {
 		f.Related = append(f.Related, related)

@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
-	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/secret"
-	"github.com/synclint/synclint/lint/internal/source"
 )
 
 // redact takes out of a result the secrets that no single line gives away: the credentials in any URL that a rule
@@ -15,7 +13,7 @@ import (
 func (r *Result) redact() {
 	scrub := func(texts ...*string) {
 		for _, text := range texts {
-			*text = source.WithoutCredentials(*text)
+			*text = secret.Text(*text)
 		}
 	}
 	secrets := shapedSecrets{fleet: r.Fleet}
@@ -54,10 +52,7 @@ const ownManifest = ""
 func (s *shapedSecrets) of(app *fleet.App) map[string]*secret.Values {
 	return s.byApp.Get(app, func() map[string]*secret.Values {
 		byFile := map[string]*secret.Values{}
-		for _, object := range app.Objects {
-			if object.Render == nil || object.Body.GroupKind() != manifest.Secret {
-				continue
-			}
+		for object := range app.ShapedSecrets() {
 			for _, layer := range object.Render.Layers {
 				if byFile[layer.Path] == nil {
 					byFile[layer.Path] = &secret.Values{}

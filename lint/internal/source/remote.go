@@ -1,8 +1,9 @@
 package source
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/synclint/synclint/lint/internal/secret"
 )
 
 // RemoteKind is how a Remote is fetched.
@@ -75,18 +76,8 @@ func (r Remote) key() string {
 	return strings.Join([]string{string(r.Kind), url, r.Chart, r.Version}, "\x00")
 }
 
-var (
-	credentials = regexp.MustCompile(`(?i)\b(?:(https?|oci)://[^/\s]+|(ssh)://[^/:\s]*:[^/\s]*)@`)
-	signature   = regexp.MustCompile(`(?i)([?&][\w-]*(token|sig|key|password|secret)[\w-]*=)[^&\s]+`)
-)
-
 // WithoutCredentials removes user names, passwords and tokens from the URLs in text.
-func WithoutCredentials(text string) string {
-	if !strings.ContainsAny(text, "@?&") {
-		return text
-	}
-	return signature.ReplaceAllString(credentials.ReplaceAllString(text, "$1$2://"), "$1***")
-}
+func WithoutCredentials(text string) string { return secret.Text(text) }
 
 // CanonicalURL reduces a repository's URL to host and path, so that its ssh and https spellings are equal.
 func CanonicalURL(url string) string {

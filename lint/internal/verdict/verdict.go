@@ -12,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -98,9 +99,29 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 	}
 }
 
-// Diff returns the diff that Argo CD will show for an object that an Application renders, with Secret values masked.
+// Diff returns the diff that Argo CD will show for an object that an Application renders, with secret values masked.
 // It is zero if there is none.
 func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	cluster := new(site.Log).Destination(sites, object.Owner)
-	return try(cluster, object.Owner, object).shown.Masked(object.Body.GroupKind())
+	shown := try(cluster, object.Owner, object).shown
+	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
+	return shown
+}
+
+// secretsNear returns what charts put into Secrets from values that an object may hold too: the charts of its own
+// Application and, if it is an Application, its own.
+func secretsNear(object *fleet.Object) *secret.Values {
+	apps := []*fleet.App{object.Owner}
+	for _, child := range object.Owner.Children {
+		if child.Manifest == object {
+			apps = append(apps, child)
+		}
+	}
+	values := &secret.Values{}
+	for _, app := range apps {
+		for shaped := range app.ShapedSecrets() {
+			values.AddObject(shaped.Body)
+		}
+	}
+	return values
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,7 +12,6 @@ import (
 
 	udiff "github.com/aymanbagabas/go-udiff"
 	nodes "go.yaml.in/yaml/v3"
-	"sigs.k8s.io/yaml"
 
 	"github.com/synclint/synclint/lint"
 	"github.com/synclint/synclint/lint/report"
@@ -21,7 +21,8 @@ const contextLines = 3
 
 var lineColors = map[byte]string{'=': "1", '@': "36", '#': "33", '-': "31", '+': "32"}
 
-// Diff writes the differences that Argo CD will show for Applications, and reports whether there are any.
+// Diff writes the differences that Argo CD will show for Applications, and reports whether there are any. An object
+// that cannot be shown hides no other.
 func Diff(w io.Writer, applications []*lint.Application, drift []lint.Drift, color bool) (differs bool, err error) {
 	drifting, causes := map[*lint.Application][]*lint.Object{}, map[*lint.Object][]lint.Drift{}
 	for _, d := range drift {
@@ -34,25 +35,27 @@ func Diff(w io.Writer, applications []*lint.Application, drift []lint.Drift, col
 		causes[d.Object] = append(causes[d.Object], d)
 	}
 	out := bufio.NewWriter(w)
+	var failures []error
 	for _, application := range applications {
 		for _, object := range drifting[application] {
 			lines, err := objectDiff(object, causes[object])
 			if err != nil {
-				return false, fmt.Errorf("%s of %s: %w", object.Resource, application.Name, err)
+				failures = append(failures, fmt.Errorf("%s of %s: %w", object.Resource, application.Name, err))
 			}
 			for _, line := range lines {
 				differs = true
-				if line = report.Printable(line); color && line != "" && lineColors[line[0]] != "" {
+				line = report.Printable(line)
+				if color && line != "" && lineColors[line[0]] != "" {
 					line = "\x1b[" + lineColors[line[0]] + "m" + line + "\x1b[0m"
 				}
 				fmt.Fprintln(out, line)
 			}
 		}
 	}
-	if !differs && len(applications) > 0 {
+	if !differs && len(failures) == 0 && len(applications) > 0 {
 		fmt.Fprintln(out, "No difference is predicted in what could be rendered.")
 	}
-	return differs, out.Flush()
+	return differs, errors.Join(append(failures, out.Flush())...)
 }
 
 func objectDiff(object *lint.Object, causes []lint.Drift) ([]string, error) {
@@ -123,7 +126,7 @@ type side struct {
 }
 
 func newSide(body map[string]any) (side, error) {
-	text, err := yaml.Marshal(body)
+	text, err := asYAML(body)
 	if err != nil {
 		return side{}, err
 	}

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/synclint/synclint/lint"
 	"github.com/synclint/synclint/lint/report"
 )
@@ -18,7 +16,7 @@ func ManifestsYAML(w io.Writer, applications []*lint.Application) error {
 	out := bufio.NewWriter(w)
 	for _, application := range applications {
 		for _, object := range application.Objects {
-			text, err := yaml.Marshal(object.Body)
+			text, err := asYAML(object.Body)
 			if err != nil {
 				return fmt.Errorf("%s of %s: %w", object.Resource, application.Name, err)
 			}
