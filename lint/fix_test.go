@@ -205,14 +205,18 @@ func TestFixDoesNotUncoverAnotherValue(t *testing.T) {
 	}
 }
 
-func TestFixTakesNoValueFromAnApplicationWithoutTheFinding(t *testing.T) {
-	const overlays = "app a\napp b\n-- a/kustomization.yaml --\nresources: [../base]\n-- b/kustomization.yaml --\nresources: [../base]\n" +
-		"-- base/kustomization.yaml --\nresources: [w.yaml]\n-- base/w.yaml --\n" + widget + zeroBlock
-	repository := fixture.Parse(t, overlays+"-- .synclint.yaml --\nversion: 1\nignore: [{application: b}]\n")
+func TestFixTakesNoValueFromAnObjectWithoutTheFinding(t *testing.T) {
+	const values = "spec:\n  size: 1\n  colour: red\n"
+	template := strings.Replace(widget, "  size: 1\n", "  {{- toYaml .Values.spec | nindent 2 }}\n", 1)
+	repository := fixture.Parse(t, "app a\n-- .synclint.yaml --\nversion: 1\nignore: [{resource: Widget/other}]\n")
+	repository.Put(t, "a/Chart.yaml", chartYAML)
+	repository.Put(t, "a/values.yaml", values)
+	repository.Put(t, "a/templates/w.yaml", template)
+	repository.Put(t, "a/templates/other.yaml", strings.Replace(template, "name: w", "name: other", 1))
 	dropsSize := fixRule("size", "/spec/size", 1, false, lint.Edit{Field: "/spec/size", Action: lint.Delete})
-	fixes := fixAll(t, repository, lint.SafeFix, dropsSize, dropsFalse)
-	wantFile(t, repository, "base/w.yaml", widget)
-	if why := fmt.Sprint(fixes.Declined); !strings.Contains(why, "also take the field from Widget/w of b") {
+	fixes := fixAll(t, repository, lint.SafeFix, dropsSize)
+	wantFile(t, repository, "a/values.yaml", values)
+	if why := fmt.Sprint(fixes.Declined); !strings.Contains(why, "also take the field from Widget/other of a") {
 		t.Errorf("declined %s", why)
 	}
 }

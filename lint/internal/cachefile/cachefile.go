@@ -19,12 +19,18 @@ func Write(name string, data []byte) error {
 }
 
 // Replace gives name its new content in one step. After a failure, name is as it was.
-func Replace(name string, data []byte, mode fs.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(name), ".synclint-draft-*")
+func Replace(name string, data []byte, mode fs.FileMode) error { return replace(name, data, mode, nil) }
+
+// replace keeps the owner of old, unless that is nil.
+func replace(name string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
+	draft, err := os.CreateTemp(filepath.Dir(name), draftPrefix+"*")
 	if err != nil {
 		return err
 	}
 	_, err = draft.Write(data)
+	if err == nil && old != nil && giveOwner(draft, old) != nil {
+		err = errOwner
+	}
 	if err = errors.Join(err, draft.Chmod(mode), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), name)
 	}

@@ -3,6 +3,7 @@ package fix
 import (
 	"crypto/sha256"
 	"slices"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/edit"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -13,11 +14,20 @@ import (
 // Remember returns what compute returned before for a key that sums up its input, or calls it.
 type Remember func(key source.Digest, compute func() ([]byte, error)) ([]byte, error)
 
-// Assess says of each finding whether the edits that its rule proposes can be made.
+// Assess says of each finding whether the edits that its rule proposes can be made. Where they would change an object
+// that has no such finding, it adds that to the remedy.
 func Assess(result *sift.Result, remember Remember) State {
 	state := State{Result: result, Kinds: make(map[string]Kind, len(result.Findings))}
-	for _, finding := range result.Findings {
-		state.Kinds[finding.Fingerprint] = kindOf(result.Tree, finding, remember)
+	reach := sync.OnceValue(func() *reach { return newReach(result) })
+	for i, finding := range result.Findings {
+		kind := kindOf(result.Tree, finding, remember)
+		if kind != None {
+			if bystander := reach().bystander(finding); bystander != nil {
+				kind = None
+				result.Findings[i].Remedy = withCaution(finding.Remedy, bystander)
+			}
+		}
+		state.Kinds[finding.Fingerprint] = kind
 	}
 	return state
 }

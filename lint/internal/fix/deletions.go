@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -65,14 +64,11 @@ func (h *hearing) checkDeletions() {
 // deletedFields yields what a finding's edits delete, but for list items, whose places others take.
 func deletedFields(finding sift.Finding) iter.Seq2[*fleet.Object, string] {
 	return func(yield func(*fleet.Object, string) bool) {
-		for _, report := range finding.Reports() {
-			for _, made := range report.Edits {
-				object := cmp.Or(made.Object, report.Object)
-				holder, _ := manifest.Lookup(object.Body, manifest.Parent(made.Field))
-				_, isItem := holder.([]any)
-				if made.Action == edit.Delete && !isItem && !yield(object, made.Field) {
-					return
-				}
+		for made := range editsOf(finding.Occurrences) {
+			holder, _ := manifest.Lookup(made.Object.Body, manifest.Parent(made.Field))
+			_, isItem := holder.([]any)
+			if made.Action == edit.Delete && !isItem && !yield(made.Object, made.Field) {
+				return
 			}
 		}
 	}

@@ -46,6 +46,7 @@ func judge(before, after State, batch []sift.Finding) ruling {
 	h.checkDeletions()
 	h.checkFindings()
 	h.checkCoverage()
+	h.checkApplications()
 	return h.ruling
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,9 +22,10 @@ func (o *Outcome) original(path string) []byte {
 }
 
 // Write replaces each file below root in one step. It writes none if one has changed since it was linted, and puts the
-// others back if one cannot be written, since a fix may span several.
+// others back if one cannot be written, since a fix may span several. It also clears the drafts that a killed run left.
 func (o *Outcome) Write(root string) error {
 	onDisk := func(path string) string { return filepath.Join(root, filepath.FromSlash(path)) }
+	cachefile.ClearDrafts(root)
 	paths := o.Files()
 	linted := map[string][]byte{}
 	for _, path := range paths {
@@ -45,17 +45,21 @@ func (o *Outcome) Write(root string) error {
 	return nil
 }
 
-// WriteFile gives a file its content in one step, and keeps its mode. After a failure the file is as it was.
+// WriteFile gives a file its content in one step, and keeps its mode and owner. After a failure the file is as it was.
 func WriteFile(name string, data []byte) error {
-	target, mode := name, fs.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if !info.Mode().IsRegular() { // A pipe or device, such as /dev/stdout, cannot be replaced.
-			return os.WriteFile(name, data, mode)
-		}
-		mode = info.Mode().Perm()
-		target, _ = filepath.EvalSymlinks(name) // Stat has just followed them.
+	const newMode = 0o644
+	cachefile.ClearOldDrafts(filepath.Dir(name))
+	old, err := os.Stat(name)
+	switch {
+	case err != nil:
+		err = cachefile.Replace(name, data, newMode)
+	case !old.Mode().IsRegular(): // A pipe or device, such as /dev/stdout, cannot be replaced.
+		return os.WriteFile(name, data, newMode)
+	default:
+		target, _ := filepath.EvalSymlinks(name) // Stat has just followed them.
+		err = cachefile.Overwrite(target, data, old)
 	}
-	if err := cachefile.Replace(target, data, mode); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", name, source.WithoutPath(err))
 	}
 	return nil

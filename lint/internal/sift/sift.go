@@ -21,7 +21,9 @@ type Run struct {
 type Result struct {
 	Run
 	// Findings is sorted by location.
-	Findings    []Finding
+	Findings []Finding
+	// Unwanted holds what is reported and not suppressed, be it in the baseline or the base revision.
+	Unwanted    []*Occurrence
 	Hidden      Hidden
 	Coverage    []coverage.Entry
 	Assumptions []string
@@ -37,6 +39,7 @@ func (r Run) Sift(base *Base) *Result {
 	result := &Result{
 		Run:         r,
 		Findings:    r.group(shown),
+		Unwanted:    slices.Concat(shown, baselined, existing),
 		Hidden:      Hidden{len(partition(suppressed)), len(partition(baselined)), len(partition(existing))},
 		Coverage:    coverage.Account(r.Fleet, r.Locator),
 		Assumptions: slices.Concat(r.Fleet.Assumptions, base.caveats(r.Fleet, shown)),
