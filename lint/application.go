@@ -80,6 +80,24 @@ func (a *Application) SharesArgoCD(other *Application) Sharing {
 	return Sharing(fleet.Share(a.app, other.app))
 }
 
+// AtBase returns the Application as it is in Repository.Base, or nil if it is new or there is no base.
+func (a *Application) AtBase() *Application {
+	before := a.repository.pairing.Before(a.app)
+	if before == nil {
+		return nil
+	}
+	return a.repository.base.apps[before]
+}
+
+// ChangedField returns the field of the Application's manifest that most likely makes it render other things than at
+// the base: one in its sources or generators that differs, or else the first of those.
+func (a *Application) ChangedField() string {
+	return a.repository.pairing.ChangedField(a.app)
+}
+
+// RootFile returns the file, Chart.yaml or kustomization that is applied from outside Argo CD, and leads to it.
+func (a *Application) RootFile() string { return a.app.RootFile }
+
 // IsUnreached reports whether this is no real Application, but the holder of the manifests that none renders.
 func (a *Application) IsUnreached() bool { return a.app.IsUnreached() }
 

@@ -142,8 +142,8 @@ func TestDiscovery(t *testing.T) {
 			files: map[string]string{"web.yaml": app("web", "web, plugin: {name: avp}"), ".synclint.yaml": config("plugins: [{name: avp, as: directory}]")},
 			want:  "web full 1",
 		},
-		"invalid YAML that no source reads": {
-			files: map[string]string{"web.yaml": app("web", "web"), "notes/x.yaml": app("x", "web") + "  : [\n"},
+		"a template that no source reads": {
+			files: map[string]string{"web.yaml": app("web", "web"), "notes/x.yaml": app("x", "web") + "{% endif %}\n"},
 			want:  "web full 1", assumes: "not valid YAML",
 		},
 	} {
@@ -214,5 +214,39 @@ func TestNoMarkOfOriginIsRendered(t *testing.T) {
 				t.Errorf("%s renders %s", application.Name, text)
 			}
 		}
+	}
+}
+
+func TestWhatARootChartSwitchesOffIsNamed(t *testing.T) {
+	template := func(name string) string {
+		return "{{ if .Values." + name + " }}\n" + fixture.Application(name, "web") + "{{ end }}\n"
+	}
+	for name, c := range map[string]struct {
+		values           map[string]string
+		applications     string
+		assumed, gapSays string
+	}{
+		"all":  {gapSays: "switch off all"},
+		"some": {values: map[string]string{"boot/values.yaml": "blog: true"}, applications: "blog full 1", assumed: "switch off boot/templates/shop.yaml"},
+		"none": {
+			values:       map[string]string{"boot/values-a.yaml": "blog: true", "boot/staging-values.yaml": "shop: true"},
+			applications: "blog full 1, shop full 1",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{
+				"boot/Chart.yaml": chartYAML, "boot/templates/blog.yaml": template("blog"), "boot/templates/shop.yaml": template("shop"),
+			}
+			maps.Copy(files, webFolder)
+			maps.Copy(files, c.values)
+			repository := openRepository(t, fixture.Write(t, files))
+			said := fmt.Sprint(repository.Assumptions(), repository.Coverage())
+			if got := outlineOf(repository); got != c.applications {
+				t.Errorf("got %q", got)
+			}
+			if want := c.assumed + c.gapSays; !strings.Contains(said, want) || want == "" && strings.Contains(said, "switch off") {
+				t.Errorf("want %q in %s", want, said)
+			}
+		})
 	}
 }

@@ -1,7 +1,7 @@
 package lint
 
 import (
-	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/coverage"
 )
 
 // Failure is a reason why Argo CD cannot render a source, generate a set's Applications, or accept a spec.
@@ -18,9 +18,10 @@ type Failure struct {
 	Doubt string
 }
 
-// Failures returns every reason why something does not render.
+// Failures returns every reason why something does not render. What rendered at the base revision has no doubt
+// about its root.
 func (r *Repository) Failures() []Failure {
-	return convert(r.snapshot.Fleet.AllFaults(), func(fault fleet.Fault) Failure {
+	return convert(coverage.Failures(r.snapshot.Fleet, r.pairing), func(fault coverage.Failure) Failure {
 		object := r.object(fault.Object)
 		return Failure{
 			Applications: r.applicationsOf(fault.Apps),
@@ -29,7 +30,7 @@ func (r *Repository) Failures() []Failure {
 			Message:      fault.Message,
 			Remedy:       fault.Remedy,
 			Cause:        fault.Key,
-			Doubt:        fault.Unless().String(),
+			Doubt:        fault.Unless.String(),
 		}
 	})
 }

@@ -16,7 +16,9 @@ import (
 // Repository is one state of a repository, rendered. It is safe for concurrent use.
 type Repository struct {
 	snapshot *session.Snapshot
-	base     *Repository
+	// base and pairing are nil without a base revision.
+	base    *Repository
+	pairing *fleet.Pairing
 
 	applications, sets []*Application
 	// Each Application and object has one view, so that rules can compare them by pointer.
@@ -36,6 +38,7 @@ func newRepository(snapshot, base *session.Snapshot) *Repository {
 	r := &Repository{snapshot: snapshot, apps: map[*fleet.App]*Application{}, objects: map[*fleet.Object]*Object{}}
 	if base != nil {
 		r.base = newRepository(base, nil)
+		r.pairing = fleet.Pair(base.Fleet, snapshot.Fleet)
 	}
 	r.drift = sync.OnceValue(r.listDrift)
 	r.misfits = sync.OnceValue(r.listMisfits)

@@ -19,6 +19,9 @@ var renderError = &lint.Rule{
 				Message: "{apps} cannot be rendered: " + failure.Message, Remedy: cmp.Or(failure.Remedy, "correct the source"),
 				Cause: failure.Cause,
 			}
+			if len(failure.Applications) == 0 {
+				report.Message = "this root cannot be applied: " + failure.Message
+			}
 			if failure.At.Path == "" && failure.At.Field != "" {
 				report.Fields = []string{failure.At.Field}
 			} else if failure.At.Path != "" && failure.Object != nil {

@@ -33,6 +33,7 @@ func All() []*lint.Rule {
 		projectDenied,
 		renderError,
 		immutableChange,
+		lostCoverage,
 		staleSuppression,
 		missingSyncWave,
 		ineffectiveSyncWave,

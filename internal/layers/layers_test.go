@@ -18,7 +18,7 @@ const module = "github.com/synclint/synclint/"
 // line and earlier ones. The compiler keeps a line free of cycles.
 var layers = []string{
 	"internal/phrase internal/quantity internal/typo",
-	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder secret source suggest suppress wildcard",
+	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder script secret source suggest suppress wildcard",
 	"argocd catalogue config render/output schema",
 	"fleet misspelt",
 	"engine fetch render",

@@ -12,6 +12,15 @@ import (
 // Project reads an AppProject's manifest.
 type Project struct{ manifest.Object }
 
+// DefaultProject returns the project that Argo CD makes when it starts.
+func DefaultProject() manifest.Map {
+	return manifest.Map{"spec": manifest.Map{
+		"sourceRepos":              []any{"*"},
+		"destinations":             []any{manifest.Map{"server": "*", "namespace": "*"}},
+		"clusterResourceWhitelist": []any{manifest.Map{"group": "*", "kind": "*"}},
+	}}
+}
+
 var scpStyle = regexp.MustCompile(`^([^@/:]+@[^/:]+):`)
 
 // normalizeURL is Argo CD's own normalisation, under which ssh and https spellings stay different.

@@ -12,13 +12,29 @@ import (
 var platformsYAML []byte
 
 var platforms = lazyYAML[struct {
-	Preinstalled         kindList `yaml:"preinstalled"`
-	OpenShift            kindList `yaml:"openshift"`
-	Namespaces           []string `yaml:"namespaces"`
-	NamespacePrefixes    []string `yaml:"namespacePrefixes"`
-	WaitForFirstConsumer []string `yaml:"waitForFirstConsumer"`
-	ClusterScoped        kindList `yaml:"clusterScoped"`
+	Preinstalled         kindList   `yaml:"preinstalled"`
+	OpenShift            kindList   `yaml:"openshift"`
+	Namespaces           []string   `yaml:"namespaces"`
+	NamespacePrefixes    []string   `yaml:"namespacePrefixes"`
+	WaitForFirstConsumer []string   `yaml:"waitForFirstConsumer"`
+	ClusterScoped        kindList   `yaml:"clusterScoped"`
+	Existing             []existing `yaml:"existing"`
 }](platformsYAML)
+
+type existing struct {
+	Kind      string   `yaml:"kind"`
+	Namespace string   `yaml:"namespace"`
+	Names     []string `yaml:"names"`
+}
+
+// ExistsAtFirst reports whether an object is there before Argo CD has synced anything. isControlPlane says that Argo CD
+// runs in its namespace.
+func ExistsAtFirst(kind manifest.GroupKind, namespace, name string, isControlPlane bool) bool {
+	return slices.ContainsFunc(platforms().Existing, func(e existing) bool {
+		isThere := e.Namespace == "*" || e.Namespace == namespace || e.Namespace == "control plane" && isControlPlane
+		return isThere && e.Kind == kind.String() && slices.Contains(e.Names, name)
+	})
+}
 
 // kindList holds whole API groups, or group/Kind.
 type kindList []string

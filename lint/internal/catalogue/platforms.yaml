@@ -28,3 +28,20 @@ waitForFirstConsumer: [
 
 # Groups whose CRDs a controller writes at run time, always with cluster scope.
 clusterScoped: [constraints.gatekeeper.sh]
+
+# Objects that Kubernetes, a cloud or Argo CD's installer has made. The namespace may be * for
+# any, or "control plane" for that of Argo CD.
+existing:
+  - {kind: ConfigMap, namespace: "*", names: [kube-root-ca.crt, openshift-service-ca.crt]}
+  - {kind: ServiceAccount, namespace: "*", names: [default]}
+  - {kind: ConfigMap, namespace: kube-system, names: [coredns, kube-proxy, aws-auth, kubeadm-config, extension-apiserver-authentication]}
+  - {kind: ServiceAccount, namespace: kube-system, names: [coredns, kube-proxy, aws-node]}
+  - kind: ConfigMap
+    namespace: control plane
+    names: [argocd-cm, argocd-cmd-params-cm, argocd-rbac-cm, argocd-tls-certs-cm, argocd-ssh-known-hosts-cm, argocd-gpg-keys-cm,
+      argocd-notifications-cm]
+  - {kind: Secret, namespace: control plane, names: [argocd-secret, argocd-redis, argocd-notifications-secret]}
+  - kind: ServiceAccount
+    namespace: control plane
+    names: [argocd-server, argocd-repo-server, argocd-application-controller, argocd-applicationset-controller, argocd-dex-server,
+      argocd-notifications-controller, argocd-redis]

@@ -52,6 +52,12 @@ var (
 		remedy:  "correct the template, or give it the values that it needs",
 		key:     "helm",
 	})
+	// TemplateUnparsable is the part of HelmFails that no values can prevent.
+	TemplateUnparsable = define("template-unparsable", wording{
+		message: "helm: %[1]s",
+		remedy:  "correct the template",
+		key:     "helm",
+	})
 	ChartFileInvalid = define("chart-file-invalid", wording{
 		message: "%[1]s: %[2]s",
 		remedy:  "correct the chart",

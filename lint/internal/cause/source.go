@@ -11,6 +11,11 @@ var (
 		remedy:  "correct the YAML",
 		key:     "%[1]s cannot be read",
 	})
+	MergeConflict = define("merge-conflict", wording{
+		message: "%[1]s has the markers of a merge conflict",
+		remedy:  "finish the merge",
+		key:     "%[1]s cannot be read",
+	})
 	PathAbsolute = define("path-absolute", wording{
 		message: "path %[1]q is absolute",
 		remedy:  "remove the leading slash",

@@ -52,4 +52,19 @@ var (
 		remedy:  "rename one",
 		key:     "two sources have the ref %[1]q",
 	})
+	KindMisspelt = define("kind-misspelt", wording{
+		message: "Argo CD has no kind %[1]q",
+		remedy:  "did you mean %[2]q?",
+		key:     "misspelt kind",
+	})
+	GroupMisspelt = define("group-misspelt", wording{
+		message: "%[1]q is not the API group of Argo CD",
+		remedy:  "did you mean %[2]q?",
+		key:     "misspelt group",
+	})
+	Incomplete = define("incomplete", wording{
+		message: "the spec of this %[1]s lacks what it needs to deploy anything",
+		remedy:  "check its indentation and the spelling of its keys",
+		key:     "incomplete spec",
+	})
 )

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -50,15 +52,53 @@ func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
 			all.add("passed over %v", file.unreadable)
 		}
 	}
-	if broken := brokenFiles(contents, roots); len(broken) > 0 {
-		const maxNamed = 3
-		if len(broken) > maxNamed {
-			broken = append(broken[:maxNamed], fmt.Sprintf("%d more", len(broken)-maxNamed))
-		}
-		all.add("passed over what looks like an Application but is not valid YAML, and that no source reads: %s",
-			strings.Join(broken, ", "))
-	}
+	d.aboutCharts(&all, roots)
+	all.aboutTemplates(contents)
 	contents.Assumptions = all
+}
+
+// aboutCharts says which Applications in charts were not reached.
+func (d *discovery) aboutCharts(all *assumptions, roots []*tree) {
+	for _, chart := range manifest.SortedKeys(d.fedCharts) {
+		feeder := d.fedCharts[chart]
+		all.add("chart %s gets its values from %s %s, which could not render it here, so its Applications are not checked; "+
+			"roots gives its values", chart, feeder.Kind(), feeder.Name())
+	}
+	// A template is idle only if none of a chart's values files switches it on.
+	idle := map[string][]string{}
+	for _, t := range roots {
+		if !t.isGuessedChart() || len(t.tops) == 0 {
+			continue
+		}
+		templates := d.idleTemplates(t)
+		if earlier, known := idle[t.root.Path]; known {
+			templates = slices.DeleteFunc(templates, func(name string) bool { return !slices.Contains(earlier, name) })
+		}
+		idle[t.root.Path] = templates
+	}
+	for _, chart := range manifest.SortedKeys(idle) {
+		if len(idle[chart]) > 0 {
+			all.add("the values of chart %s switch off %s, so those Applications are not checked; roots gives other values",
+				chart, phrase.Few(idle[chart], maxNamed))
+		}
+	}
+}
+
+// maxNamed is how many files an assumption names, before it counts them.
+const maxNamed = 3
+
+// aboutTemplates names the files that look like roots, but seem to be meant for some other tool to fill in.
+func (a *assumptions) aboutTemplates(contents *fleet.Contents) {
+	var places []string
+	for _, fault := range contents.Excused {
+		if fault.Path == fault.Root && fault.Cause.Kind == cause.UnreadableFile {
+			places = append(places, fmt.Sprintf("%s:%d", fault.Path, fault.Line))
+		}
+	}
+	if len(places) > 0 {
+		a.add("passed over what looks like the template of an Application, as it is not valid YAML and no source reads it: %s",
+			phrase.First(places, maxNamed))
+	}
 }
 
 func (a *assumptions) aboutSettings(settings *argocd.Settings) {

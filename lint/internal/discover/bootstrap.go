@@ -3,8 +3,8 @@ package discover
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -14,11 +14,14 @@ import (
 	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
+// rootWords pick the documents of a root's file that matter, also those whose group is misspelt.
+var rootWords = append([]string{"repoURL"}, appWords...)
+
 // open returns a tree with the documents that a seed gives. A bootstrap chart may give several.
 func (d *discovery) open(s *seed) []*tree {
 	t := d.newTree(s)
 	if !s.isDir {
-		t.documents, t.opened = d.read(loose.Request{Path: s.claim, Variables: t.variables, Mentioning: appWords})
+		t.documents, t.opened = d.read(loose.Request{Path: s.claim, Variables: t.variables, Mentioning: rootWords})
 		return []*tree{t}
 	}
 	d.renderBootstrap(t)
@@ -43,6 +46,7 @@ func (d *discovery) variantsOf(s *seed) []*tree {
 		}
 		variant := d.newTree(s)
 		variant.root.ValueFiles = []string{entry.Name}
+		variant.environment = entry.Name
 		variant.guess = doubt.EachValuesFile.Of(s.root.Path)
 		d.renderBootstrap(variant)
 		if slices.ContainsFunc(variant.documents, isApp) {
@@ -52,9 +56,11 @@ func (d *discovery) variantsOf(s *seed) []*tree {
 	return variants
 }
 
+// valuesVariant matches values-NAME.yaml, NAME-values.yaml and their like.
+var valuesVariant = regexp.MustCompile(`^(values.*|.+[-_.]values)\.ya?ml$`)
+
 func isValuesVariant(name string) bool {
-	extension := path.Ext(name)
-	return strings.HasPrefix(name, "values") && name != "values.yaml" && (extension == ".yaml" || extension == ".yml")
+	return name != "values.yaml" && valuesVariant.MatchString(name)
 }
 
 func (d *discovery) renderBootstrap(t *tree) {

@@ -12,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/placeholder"
 	"github.com/synclint/synclint/lint/internal/render/loose"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/script"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -45,6 +46,9 @@ type discovery struct {
 	unreadableKeys map[string]string
 	testFolders    map[string]bool
 	known          knowledge
+	scripts        script.Scripts
+	// fedCharts holds the charts of Applications that are not checked, each with the Application that feeds it.
+	fedCharts map[string]*fleet.App
 }
 
 // Fleet finds and renders everything. It fails only if it is cancelled or the configuration does not fit.
@@ -52,9 +56,10 @@ func Fleet(ctx context.Context, input Input) (*fleet.Fleet, error) {
 	d := &discovery{
 		Input:          input,
 		ctx:            ctx,
+		scripts:        script.In(input.Workspace.Local),
 		unreadableKeys: map[string]string{},
 		testFolders:    map[string]bool{},
-		known:          knowledge{groups: map[string]bool{}},
+		known:          knowledge{tracked: map[string]string{}, groups: map[string]bool{}},
 	}
 	d.scan()
 	d.findEmptySubmodules()

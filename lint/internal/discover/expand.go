@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -23,7 +24,7 @@ type expansion struct {
 	tree *tree
 	app  *fleet.App
 	// probes holds the evidence on whether other repositories are this one.
-	probes []output.Probe
+	probes []probe
 }
 
 func (x *expansion) run() {
@@ -170,6 +171,11 @@ func (x *expansion) takeFailures(rendered *fleet.Render, blindSpot *output.Gap) 
 func (x *expansion) excuse(problem output.Problem, tool output.Tool, blindSpot *output.Gap) *output.Gap {
 	if i := slices.IndexFunc(x.emptySubmodules, problem.LacksWithin); i >= 0 {
 		return new(output.EmptySubmodule(x.emptySubmodules[i]))
+	}
+	if problem.Cause.Kind == cause.ValuesFileMissing && len(problem.Missing) > 0 {
+		if writer := x.scripts.Writing(problem.Missing[0]); writer != "" {
+			return new(output.Scripted(problem.Missing[0], writer))
+		}
 	}
 	// A broken manifest is broken for a real cluster too, whereas a template may fail on a stand-in's values.
 	isInManifest := problem.Path != "" && tool != output.Helm

@@ -43,6 +43,8 @@ func (d *discovery) addInstallations(contents *fleet.Contents, roots []*tree) {
 		for _, app := range t.apps {
 			if home.add(app) {
 				app.Root = number
+				app.RootFile = t.claim
+				app.Environment = t.environment
 				contents.Apps = append(contents.Apps, app)
 			}
 		}

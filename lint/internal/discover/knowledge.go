@@ -1,10 +1,7 @@
 package discover
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -12,13 +9,14 @@ import (
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/appset"
-	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
 // knowledge is what renders depend on, but only renders can show.
 type knowledge struct {
-	aliases  source.Aliases
+	aliases source.Aliases
+	// tracked holds, by an alias's canonical URL, one more revision of it that the linted tree stands for.
+	tracked  map[string]string
 	clusters []appset.Cluster
 	// groups holds the API groups that charts test for and that the repository installs.
 	groups   map[string]bool
@@ -58,7 +56,7 @@ func (k *knowledge) extent() extent {
 func (d *discovery) learn(trees []*tree) (changed bool) {
 	before := d.known.extent()
 	var apps []*fleet.App
-	var probes []output.Probe
+	var probes []probe
 	for _, t := range trees {
 		for _, app := range t.apps {
 			apps = append(apps, app)
@@ -67,7 +65,7 @@ func (d *discovery) learn(trees []*tree) (changed bool) {
 	}
 	d.learnClusters(apps)
 	d.known.settings, _ = d.settingsFrom(nil, renderedSettings(apps), d.looseSettings)
-	d.inferAliases(probes)
+	d.inferAliases(probes, apps)
 	d.inferRevision(apps)
 	d.learnGroups(apps)
 	return d.known.extent() != before
@@ -81,75 +79,6 @@ func (d *discovery) learnClusters(apps []*fleet.App) {
 			}
 		}
 	}
-}
-
-// inferAliases takes a URL for this repository if the paths that are wanted from it exist here.
-func (d *discovery) inferAliases(probes []output.Probe) {
-	type evidence struct {
-		url    string
-		exists map[string]bool
-	}
-	byURL := map[string]evidence{}
-	for _, probe := range probes {
-		key := source.CanonicalURL(probe.URL)
-		if _, known := byURL[key]; !known {
-			byURL[key] = evidence{probe.URL, map[string]bool{}}
-		}
-		byURL[key].exists[probe.Path] = probe.Exists
-	}
-	for _, key := range manifest.SortedKeys(byURL) {
-		alias := source.Remote{Kind: source.GitRemote, URL: byURL[key].url}
-		isSettled := d.Workspace.IsOwn(alias.URL) || d.Workspace.IsMapped(alias.URL) || d.known.aliases.Covers(alias)
-		if !isSettled && mostExist(byURL[key].exists) {
-			d.known.aliases = append(d.known.aliases, alias)
-		}
-	}
-}
-
-// mostExist lets many Applications that fit outweigh a few stale ones.
-func mostExist(paths map[string]bool) bool {
-	existing := 0
-	for _, exists := range paths {
-		if exists {
-			existing++
-		}
-	}
-	return existing == len(paths) || existing >= 3 && existing*4 >= len(paths)*3
-}
-
-// pinned matches a commit or a version's tag.
-var pinned = regexp.MustCompile(`^([0-9a-f]{7,40}|(refs/tags/|\S*[-/])?v?\d+\.[\d*x].*)$`)
-
-// inferRevision handles a feature branch or detached HEAD in a repository whose Applications all track some branch
-// such as develop: the working tree is then meant for that branch.
-func (d *discovery) inferRevision(apps []*fleet.App) {
-	if d.OnMainBranch || len(d.Config.Repository.Revisions) > 0 {
-		return
-	}
-	uses := map[source.Remote]int{}
-	for _, app := range apps {
-		for _, rendered := range app.Renders {
-			if rendered.Local {
-				return
-			}
-			for _, remote := range rendered.Remotes {
-				if d.isOtherBranch(remote) {
-					uses[remote]++
-				}
-			}
-		}
-	}
-	if len(uses) > 0 {
-		commonest := slices.MaxFunc(slices.Collect(maps.Keys(uses)), func(a, b source.Remote) int {
-			return cmp.Or(uses[a]-uses[b], cmp.Compare(b.String(), a.String()))
-		})
-		d.known.aliases = append(d.known.aliases, commonest)
-	}
-}
-
-func (d *discovery) isOtherBranch(remote source.Remote) bool {
-	isOwn := remote.Kind == source.GitRemote && d.Workspace.IsOwn(remote.URL)
-	return isOwn && !d.Workspace.IsLinted(remote.Version) && !pinned.MatchString(remote.Version)
 }
 
 func (d *discovery) learnGroups(apps []*fleet.App) {

@@ -27,11 +27,11 @@ func (x *expansion) remote(s argocd.Source) source.Remote {
 	switch {
 	case isOwn && (x.Workspace.IsLinted(remote.Version) || isUnfilled(remote.Version)):
 		return source.Remote{}
-	case x.known.aliases.Covers(remote):
+	case x.isAlias(remote):
 		x.app.Guess = cmp.Or(x.app.Guess, doubt.RepositoryAlias.Of(source.WithoutCredentials(remote.URL)))
 		return source.Remote{}
 	case !isOwn && remote.Kind == source.GitRemote:
-		x.probe(remote.URL, s)
+		x.probe(remote, s)
 	}
 	return remote
 }
@@ -60,14 +60,15 @@ func (d *discovery) isDefaultRevision(url, revision string) bool {
 }
 
 // probe notes which of the paths that are wanted from another repository exist in this one.
-func (x *expansion) probe(url string, s argocd.Source) {
+func (x *expansion) probe(remote source.Remote, s argocd.Source) {
 	for _, name := range append([]string{s.Path()}, x.valuesFrom(s.Ref())...) {
 		name = path.Clean(name)
 		if name == "." || isUnfilled(name) || strings.Contains(name, appset.StandInValue) {
 			continue
 		}
 		_, kind := x.Workspace.Local.Stat(name)
-		x.probes = append(x.probes, output.Probe{URL: url, Path: name, Exists: kind == source.File || kind == source.Dir})
+		found := output.Probe{URL: remote.URL, Path: name, Exists: kind == source.File || kind == source.Dir}
+		x.probes = append(x.probes, probe{found, remote.Version})
 	}
 }
 

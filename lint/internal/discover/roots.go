@@ -20,6 +20,7 @@ func (d *discovery) growRoots() []*tree {
 	for {
 		waiting := nextSeeds(pending, roots)
 		if len(waiting) == 0 {
+			d.noteFed(grown, roots)
 			return roots
 		}
 		batch := likelyRoots(d.openAll(waiting, opened))
@@ -108,11 +109,13 @@ func outermost(trees []*tree) []*tree {
 type users struct {
 	ofFile map[string][]*tree
 	ofApp  map[signature][]*tree
+	feeds  []feed
 }
 
 func usersOf(trees []*tree) users {
 	u := users{ofFile: map[string][]*tree{}, ofApp: map[signature][]*tree{}}
 	for _, t := range trees {
+		u.feeds = append(u.feeds, t.feeds...)
 		for file := range t.used {
 			u.ofFile[file] = append(u.ofFile[file], t)
 		}
@@ -126,14 +129,14 @@ func usersOf(trees []*tree) users {
 	return u
 }
 
-// render reports whether another tree renders t's file, or a copy of every Application in it.
+// render reports whether another tree renders t's file or feeds its chart, or a copy of every Application in it.
 func (u users) render(t *tree) bool {
 	isOther := func(user *tree) bool { return user.seed != t.seed }
 	isOnlyHere := func(app *fleet.App) bool { return !slices.ContainsFunc(u.ofApp[signatureOf(app)], isOther) }
 	switch {
 	case t.tier == configured:
 		return false
-	case slices.ContainsFunc(u.ofFile[t.claim], isOther):
+	case slices.ContainsFunc(u.ofFile[t.claim], isOther), feederOf(t, u.feeds) != nil:
 		return true
 	}
 	return len(t.tops) > 0 && !slices.ContainsFunc(t.tops, isOnlyHere)

@@ -32,6 +32,8 @@ type location struct {
 type glance struct {
 	// hasApps is set if it seems to hold an Application, ApplicationSet or AppProject.
 	hasApps bool
+	// startsApp is set if one of its documents is an Application or ApplicationSet, and not only mentions one.
+	startsApp bool
 	// hasSettings is set if it seems to hold Argo CD's settings or a cluster.
 	hasSettings     bool
 	isKustomization bool
@@ -53,6 +55,7 @@ func (s *Scans) Forget(changes source.Changes) {
 var (
 	appWords     = []string{"argoproj.io/v1"}
 	settingWords = []string{"argocd-cm", argocd.SecretTypeLabel, "kind: ArgoCD", "configs:"}
+	appStart     = regexp.MustCompile(`(?m)^kind: *["']?Application(Set)?\b`)
 	appKind      = regexp.MustCompile(`["']?kind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b`)
 )
 
@@ -171,7 +174,8 @@ func (d *discovery) glanceAt(file location) (g glance) {
 	usesCharts := g.isKustomization && has("helmCharts") || path.Base(file.path) == "Chart.yaml"
 	wrapsApps := usesCharts && has("name: argocd-app")
 	declaresApps := !g.isKustomization && slices.ContainsFunc(appWords, has) && mentionsAppKind(text)
-	g.hasApps = wrapsApps || declaresApps
+	g.hasApps = wrapsApps || declaresApps || file.chart == "" && mayBeMisspelt(text)
+	g.startsApp = declaresApps && appStart.Match(text)
 	g.hasSettings = file.chart == "" && isYAML(file.path) && slices.ContainsFunc(settingWords, has)
 	return g
 }

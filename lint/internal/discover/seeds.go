@@ -37,6 +37,8 @@ type seed struct {
 	root  config.Root
 	isDir bool
 	guess doubt.Doubt
+	// environment is one of the configured root's, or "".
+	environment string
 	// unlisted is set for a file that is left out of the kustomization which lists its neighbours.
 	unlisted bool
 }
@@ -120,7 +122,7 @@ func (d *discovery) configuredSeeds() ([]*seed, error) {
 		}
 		for _, name := range paths {
 			for _, environment := range manifest.SortedKeys(environments) {
-				s := &seed{tier: configured, claim: name, root: root}
+				s := &seed{tier: configured, claim: name, root: root, environment: environment}
 				s.root.Path = name
 				s.root.Variables = manifest.Merge(root.Variables, environments[environment])
 				if entries := d.Workspace.Local.List(name); entries != nil {

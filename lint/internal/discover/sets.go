@@ -33,7 +33,9 @@ func (x *expansion) generate() {
 	}
 	rendered := &fleet.Render{Result: x.Renders.Run(x.ctx, engine.Request{Set: &request}), Holder: set.Manifest}
 	set.Renders = []*fleet.Render{rendered}
-	x.probes = rendered.Probes
+	for _, p := range rendered.Probes {
+		x.probes = append(x.probes, probe{Probe: p})
+	}
 	x.takeFailures(rendered, nil)
 	for _, object := range withoutNamesakes(set, rendered.Objects, request.ArgoCD) {
 		set.Objects = append(set.Objects, &fleet.Object{Object: object, Owner: set, Timing: argocd.TimingOf(nil)})

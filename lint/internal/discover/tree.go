@@ -31,6 +31,7 @@ type tree struct {
 	*seed
 	root         config.Root
 	guess        doubt.Doubt
+	environment  string
 	variables    manifest.Object
 	installation *config.Installation
 	// opened is the reading or render of the seed, and documents what it gave.
@@ -41,6 +42,7 @@ type tree struct {
 	tops, apps []*fleet.App
 	nodes      map[fleet.Identity]*node
 	used       map[string]bool
+	feeds      []feed
 	// rewritten is set if an Application was rendered again, with another spec.
 	rewritten bool
 	// lacksURL is set if the values of a bootstrap chart leave a repoURL empty.
@@ -51,7 +53,7 @@ type tree struct {
 type node struct {
 	app             *fleet.App
 	depth, rewrites int
-	probes          []output.Probe
+	probes          []probe
 }
 
 func (d *discovery) newTree(s *seed) *tree {
@@ -59,6 +61,7 @@ func (d *discovery) newTree(s *seed) *tree {
 		seed:         s,
 		root:         s.root,
 		guess:        s.guess,
+		environment:  s.environment,
 		variables:    manifest.Merge(d.Config.Variables, s.root.Variables),
 		installation: d.installationOf(s.root),
 		nodes:        map[fleet.Identity]*node{},
@@ -121,6 +124,7 @@ func (d *discovery) grow(trees []*tree) {
 		if t.rewritten {
 			t.dropOrphans()
 		}
+		t.feeds = d.feedsOf(t)
 	}
 }
 

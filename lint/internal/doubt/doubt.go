@@ -2,7 +2,10 @@
 // most a warning.
 package doubt
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Doubt is one thing that is unseen, guessed or made up. The zero Doubt is none.
 type Doubt struct {
@@ -28,6 +31,11 @@ func (d Doubt) With(detail string) Doubt {
 
 // Exists reports whether there is any doubt.
 func (d Doubt) Exists() bool { return d.Kind != 0 }
+
+// IsAboutRoot reports whether the doubt is only a guess at how, or whether, a root is applied.
+func (d Doubt) IsAboutRoot() bool {
+	return slices.Contains([]Kind{DefaultValues, EachValuesFile, WithoutKustomization, RepositoryAlias, AppliedAsRoot}, d.Kind)
+}
 
 // String returns a clause that can follow a claim, such as "unless it is created elsewhere". It is empty for None.
 func (d Doubt) String() string {

@@ -29,6 +29,10 @@ type App struct {
 	Installation *Installation
 	// Root numbers the file, chart or kustomization that it descends from.
 	Root int
+	// RootFile is that file, or the one that stands for that folder.
+	RootFile string
+	// Environment tells apart the readings of one root: it is a configured environment, a values file, or "".
+	Environment string
 	// Namespace is its own, with the default applied.
 	Namespace string
 	// Host is the cluster that it is stored on, and Cluster the one that it deploys to.
@@ -56,7 +60,7 @@ type Identity struct {
 
 // AppID names an Application in a fleet.
 type AppID struct {
-	Installation string
+	Installation, Environment string
 	Identity
 	// Namesake counts the earlier Applications that have the rest in common with it.
 	Namesake int

@@ -32,6 +32,10 @@ type Contents struct {
 	CRDs []manifest.Object
 	// Faults holds what breaks a root, or every Application that uses this repository.
 	Faults []Fault
+	// Excused holds the faults of what may be no root, or may only lack its installer's values.
+	Excused []Fault
+	// SoundRoots holds the files, or the anchors of the folders, that gave Applications without a problem.
+	SoundRoots []string
 	// Unread holds the roots that could not be read in full.
 	Unread      []Unread
 	Assumptions []string
@@ -55,6 +59,8 @@ type Fault struct {
 	Object *Object
 	// Apps holds those that it breaks.
 	Apps []*App
+	// Root is the file, or the anchor of the folder, if it is a root that is broken.
+	Root string
 }
 
 // UnreachedName stands for an Application in findings about manifests that none renders.
@@ -74,9 +80,9 @@ func New(contents Contents) *Fleet {
 	return f
 }
 
-// freeID numbers the Applications that have one name in installations of one name, as a root's environments do.
+// freeID numbers the Applications that have one name in installations of one name.
 func (f *Fleet) freeID(app *App) AppID {
-	id := AppID{Installation: app.Installation.Name, Identity: app.Identity()}
+	id := AppID{Installation: app.Installation.Name, Environment: app.Environment, Identity: app.Identity()}
 	for f.byID[id] != nil {
 		id.Namesake++
 	}
@@ -129,4 +135,12 @@ func (f Fault) Unless() doubt.Doubt {
 		return f.Doubt
 	}
 	return cmp.Or(f.Doubt, f.Apps[0].Guess)
+}
+
+// Anchored returns a root's fault with a place, if it has none.
+func (f Fault) Anchored() Fault {
+	if f.Path == "" && f.Object == nil {
+		f.Place = output.Place{Path: f.Root, Line: 1}
+	}
+	return f
 }

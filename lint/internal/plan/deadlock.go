@@ -86,7 +86,7 @@ func isAwaited(object *fleet.Object) bool {
 
 func (p *Plan) lacking(object *fleet.Object, need site.Reference, maker *fleet.Object) []Deadlock {
 	app, cluster := object.Owner, p.sites.Destination(object.Owner)
-	if anyOther(cluster.Makers(need.To), app) {
+	if site.HasAtFirst(app, need.To) || anyOther(cluster.Makers(need.To), app) {
 		return nil
 	}
 	deadlock := Deadlock{Object: object, Field: need.Field, Waiter: label(object), Needs: need.To.Label(), Later: maker, Doubt: need.Doubt}

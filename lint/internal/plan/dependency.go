@@ -7,6 +7,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/site"
 )
 
 // Dependency is something that objects need, and the provider that serves them best.
@@ -117,7 +118,7 @@ func (at *market) matching(d *demand, need Need) []*offer {
 }
 
 func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
-	if need == Namespace && hasNamespace(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.sites.IsGiven(d.kind)) {
+	if need == Namespace && site.HasNamespaceAtFirst(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.sites.IsGiven(d.kind)) {
 		return Dependency{}, false
 	}
 	offers := m.byScope[scopeOf(d.app)].matching(d, need)

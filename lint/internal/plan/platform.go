@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
-	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
@@ -23,11 +22,3 @@ func hasKind(kind manifest.GroupKind) bool {
 }
 
 func isOpenShifts(kind manifest.GroupKind) bool { return catalogue.IsOpenShiftKind(kind) }
-
-// hasNamespace reports whether an Application's cluster may be taken to have a namespace from the start.
-func hasNamespace(app *fleet.App, name string) bool {
-	if name == "" || catalogue.IsSystemNamespace(name) {
-		return true
-	}
-	return name == app.Namespace || name == app.Installation.Settings.Namespace
-}

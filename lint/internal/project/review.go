@@ -11,6 +11,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/placeholder"
+	"github.com/synclint/synclint/lint/internal/site"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -28,7 +29,7 @@ type review struct {
 
 func newReview(app *fleet.App, declared *fleet.Object, secrets []argocd.ProjectSecret) *review {
 	r := &review{app: app, declared: declared, unreadable: map[string]string{}}
-	r.project, r.unseenGlobal = argocd.Project{Object: declared.Body}.WithGlobal(app.Installation.Settings, r.bodyOf)
+	r.project, r.unseenGlobal = argocd.Project{Object: asStored(declared)}.WithGlobal(app.Installation.Settings, r.bodyOf)
 	for _, secret := range secrets {
 		switch {
 		case secret.Project != "" && secret.Project != r.project.Name():
@@ -43,9 +44,19 @@ func newReview(app *fleet.App, declared *fleet.Object, secrets []argocd.ProjectS
 
 func (r *review) bodyOf(project string) manifest.Object {
 	if object := r.app.Installation.Projects[project]; object != nil {
-		return object.Body
+		return asStored(object)
 	}
 	return nil
+}
+
+// asStored returns a project as the cluster holds it. Argo CD makes default itself, and a manifest that is applied over
+// that changes only the lists which it declares.
+func asStored(project *fleet.Object) manifest.Object {
+	isReplaced := project.Owner != nil && project.Owner.Replaces(project.Body)
+	if project.Body.Name() != "default" || isReplaced {
+		return project.Body
+	}
+	return manifest.MergePatch(argocd.DefaultProject(), project.Body)
 }
 
 // with returns the project with more items in a list of its spec.
@@ -168,7 +179,9 @@ func (r *review) checkObjects(to argocd.Destination) {
 
 func (r *review) checkCreatedNamespace(name string) {
 	list := r.project.RefusesKind(manifest.Namespace, name, false)
-	if list == "" || name == "" || !r.app.HasSyncOption("CreateNamespace=true") {
+	isManaged := manifest.Has(r.app.Object, "/spec/syncPolicy/managedNamespaceMetadata")
+	isLeftAlone := !isManaged && site.HasNamespaceAtFirst(r.app, name)
+	if list == "" || name == "" || isLeftAlone || !r.app.HasSyncOption("CreateNamespace=true") {
 		return
 	}
 	declaresIt := func(object *fleet.Object) bool {

@@ -53,10 +53,13 @@ func (r *release) explain(err error) error {
 		}
 		return problem
 	}
-	text := err.Error()
+	text, kind := err.Error(), cause.HelmFails
+	if strings.HasPrefix(text, "parse error ") { // Helm gives it no type.
+		kind = cause.TemplateUnparsable
+	}
 	for _, span := range templatePlace.FindAllStringSubmatchIndex(text, -1) {
 		name, line := text[span[2]:span[3]], text[span[4]:span[5]]
-		problem = output.NewProblem(problem.Place, cause.HelmFails.Of(name+":"+line+": "+executing.ReplaceAllString(text[span[1]:], "")))
+		problem = output.NewProblem(problem.Place, kind.Of(name+":"+line+": "+executing.ReplaceAllString(text[span[1]:], "")))
 		if local := r.templates[name].origin.Path; local != "" {
 			problem.Path = local
 			problem.Line, _ = strconv.Atoi(line)

@@ -40,6 +40,7 @@ const (
 	CommitPluginOutput
 	CommitDownload
 	EncryptLess
+	CommitScriptOutput
 	ReportBug
 )
 
@@ -54,6 +55,7 @@ var fixedAdvice = map[Action]string{
 	UsePlainValues:       "keep the values that are no secret in a plain file",
 	CommitPluginOutput:   "commit what the plugin makes, if that is no secret, and list that in its place",
 	CommitDownload:       "commit that file, and refer to it by its path",
+	CommitScriptOutput:   "run that script, and commit the file",
 	EncryptLess:          "encrypt only its secret values, with encrypted_regex: ^(data|stringData)$ in .sops.yaml",
 	ReportBug:            "check that helm or kustomize can render it; if so, report this to synclint",
 }

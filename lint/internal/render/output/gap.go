@@ -91,6 +91,18 @@ func Failed(problem Problem) Gap {
 	return Gap{Kind: ErrorGap, Reason: problem.Message, Advice: Advice{Action: Correct, Cause: problem.Cause}, Key: problem.Key}
 }
 
+// SwitchedOff returns the gap for a chart of Applications that gives none with the values at hand.
+func SwitchedOff(chart string) Gap {
+	entry := fmt.Sprintf("{path: %s, valueFiles: [FILE]}", chart)
+	reason := "the values of chart " + chart + " switch off all its Applications"
+	return NewGap(VariableGap, reason, Advice{Action: AddEntry, Key: "roots", Entry: entry})
+}
+
+// Scripted returns the gap for a values file that is not committed, and that a script writes.
+func Scripted(file, script string) Gap {
+	return NewGap(VariableGap, "values file "+file+" is not committed, and "+script+" makes it", Advice{Action: CommitScriptOutput})
+}
+
 // BrokenRoot returns the gap for the root at rootPath, which tool could not render.
 func BrokenRoot(problem Problem, rootPath string, tool Tool) Gap {
 	advice := Advice{Action: ExcludeRoot, Path: rootPath}

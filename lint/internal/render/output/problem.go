@@ -32,6 +32,11 @@ func ProblemAt(field string, kind cause.Kind, subjects ...string) *Problem {
 
 func (p *Problem) Error() string { return p.Message }
 
+// DependsOnValues reports whether other Helm values might prevent the Problem.
+func (p *Problem) DependsOnValues() bool {
+	return p.Cause.Kind == cause.HelmFails || p.Cause.Kind == cause.ValuesBreakSchema
+}
+
 // Lacking notes those of the paths that files does not have, if it is the linted tree. It returns p.
 func (p *Problem) Lacking(files source.View, paths ...string) *Problem {
 	if !files.Remote.IsLocal() {

@@ -1,0 +1,75 @@
+package fleet
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// Pairing says which Application before a change is which after it.
+type Pairing struct {
+	Base, Head    *Fleet
+	before, after map[*App]*App
+}
+
+// Pair pairs the Applications of two states. Those of one identity are told apart by their environment and their
+// installation, as far as that is needed: a root's file may have been moved.
+func Pair(base, head *Fleet) *Pairing {
+	p := &Pairing{Base: base, Head: head, before: map[*App]*App{}, after: map[*App]*App{}}
+	p.pairBy(func(id AppID) AppID { return id })
+	p.pairBy(func(id AppID) AppID { return AppID{Identity: id.Identity, Environment: id.Environment} })
+	p.pairBy(func(id AppID) AppID { return AppID{Identity: id.Identity} })
+	return p
+}
+
+// pairBy pairs the Applications that are left, where each side has only one with a key.
+func (p *Pairing) pairBy(key func(AppID) AppID) {
+	unpaired := func(apps []*App, paired map[*App]*App) map[AppID][]*App {
+		byKey := map[AppID][]*App{}
+		for _, app := range apps {
+			if paired[app] == nil {
+				byKey[key(app.ID)] = append(byKey[key(app.ID)], app)
+			}
+		}
+		return byKey
+	}
+	earlier := unpaired(p.Base.Apps, p.after)
+	for k, later := range unpaired(p.Head.Apps, p.before) {
+		if len(later) == 1 && len(earlier[k]) == 1 {
+			p.before[later[0]] = earlier[k][0]
+			p.after[earlier[k][0]] = later[0]
+		}
+	}
+}
+
+// Before returns what an Application of the head was in the base, or nil. A nil Pairing has no base.
+func (p *Pairing) Before(app *App) *App {
+	if p == nil {
+		return nil
+	}
+	return p.before[app]
+}
+
+// After returns what an Application of the base is in the head, or nil.
+func (p *Pairing) After(app *App) *App { return p.after[app] }
+
+// ChangedField returns the field of an Application of the head that most likely makes it render other things: one in
+// its sources or generators that differs from the base, or else the first of those.
+func (p *Pairing) ChangedField(app *App) string {
+	blocks := []string{"/spec/sources", "/spec/source", "/spec/generators"}
+	i := slices.IndexFunc(blocks, func(block string) bool { return manifest.Has(app.Object, block) })
+	if i < 0 {
+		return "/spec"
+	}
+	before := p.Before(app)
+	if before == nil {
+		return blocks[i]
+	}
+	changed := slices.DeleteFunc(manifest.Differences(manifest.Map(before.Object), manifest.Map(app.Object)), func(field string) bool {
+		return !manifest.Within(field, blocks[i]) || !manifest.Has(app.Object, field)
+	})
+	if len(changed) == 0 {
+		return blocks[i]
+	}
+	return slices.Min(changed)
+}
