@@ -9,9 +9,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/synclint/synclint/internal/cputime"
 )
 
-// limits bounds one evaluation.
+// limits bounds one evaluation. Time is CPU time, and no function that a policy may call waits.
 type limits struct {
 	application, fleet time.Duration
 	// memory is how far the heap may grow, in bytes.
@@ -33,8 +35,9 @@ type step struct {
 	start   time.Time
 	allowed time.Duration
 	name    func() string
-	// ceiling belongs to the supervisor, which sets it when it first sees the step.
+	// ceiling and watch belong to the supervisor, which sets them when it first sees the step.
 	ceiling uint64
+	watch   cputime.Stopwatch
 }
 
 // begin puts what follows under the limits, until the function that it returns is called.
@@ -93,10 +96,11 @@ func (l limits) exceeded(tasks []task) error {
 	}
 	switch {
 	case oldest == nil:
-	case time.Since(oldest.start) > oldest.allowed:
-		return fmt.Errorf("%s ran past the time limit of %s", oldest.name(), oldest.allowed)
 	case oldest.ceiling == 0:
 		oldest.ceiling = heap() + l.memory
+		oldest.watch = cputime.Start()
+	case oldest.watch.Elapsed() > oldest.allowed:
+		return fmt.Errorf("%s ran past the time limit of %s", oldest.name(), oldest.allowed)
 	case heap() > oldest.ceiling:
 		// Garbage does not count.
 		if runtime.GC(); heap() > oldest.ceiling {

@@ -11,8 +11,11 @@ import (
 
 // Limits bounds one render in a worker.
 type Limits struct {
+	// Time is CPU time, so that a busy machine gives the same result.
 	Time   time.Duration
 	Memory uint64
+	// Wait is the time on the clock after which a worker is taken to hang. The default is defaultWait.
+	Wait time.Duration
 }
 
 // DefaultLimits are far above what the largest public charts need.

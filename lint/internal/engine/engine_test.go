@@ -25,6 +25,13 @@ func TestMain(m *testing.M) {
 		if Serve() != nil {
 			os.Exit(2)
 		}
+	case "late": // As on a machine that is too busy to run it.
+		time.Sleep(300 * time.Millisecond)
+		if Serve() != nil {
+			os.Exit(2)
+		}
+	case "sleep":
+		time.Sleep(time.Hour)
 	case "crash":
 		panic("a message that quotes hunter2")
 	case "flood":
@@ -130,6 +137,18 @@ func TestEndlessChartIsTriedThreeTimesAndNeverCached(t *testing.T) {
 	}
 	e.engine.pool.limits.Time = time.Minute
 	wantObject(t, e.Run(t.Context(), requestFor("plain", "a")), "first")
+}
+
+func TestWaitingDoesNotCountAgainstTheTimeLimit(t *testing.T) {
+	limits := Limits{Time: 250 * time.Millisecond, Memory: 1 << 30}
+	e := start(t, repository(t), Options{Worker: workerThat(t, "late"), Limits: limits})
+	wantObject(t, e.Run(t.Context(), requestFor("plain", "a")), "first")
+}
+
+func TestWorkerThatSleepsIsStopped(t *testing.T) {
+	limits := Limits{Time: time.Hour, Memory: 1 << 30, Wait: 50 * time.Millisecond}
+	e := start(t, repository(t), Options{Worker: workerThat(t, "sleep"), Limits: limits})
+	wantGap(t, e.Run(t.Context(), requestFor("plain", "a")), output.LimitGap, "did not end within 50ms")
 }
 
 func TestCancellingStopsAWorker(t *testing.T) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"time"
 
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -23,6 +25,9 @@ type pool struct {
 	lock sync.Mutex
 	idle []*worker
 }
+
+// defaultWait lets a render use all its CPU time on a machine that gives it a thirtieth of a core.
+const defaultWait = 10 * time.Minute
 
 // limitError says which limit a render ran into.
 type limitError string
@@ -52,7 +57,7 @@ func (p *pool) take() (*worker, error) {
 	}
 	p.lock.Unlock()
 	w := &worker{process: exec.Command(p.command[0], p.command[1:]...)}
-	// Two threads: one renders, and the other can always run the memory watch.
+	// Two threads: one renders, and the other can always run the watch.
 	w.process.Env = []string{"GOMAXPROCS=2", "TZ=UTC", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
 	w.process.Stderr = &w.crash
 	in, inErr := w.process.StdinPipe()
@@ -83,7 +88,8 @@ func (p *pool) run(ctx context.Context, spec *source.Spec, request []byte) (fini
 		return reply{}, err
 	}
 	limits := p.limits
-	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time, limitError(fmt.Sprintf("rendering ran past the time limit of %s", limits.Time)))
+	wait := cmp.Or(limits.Wait, defaultWait)
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, limitError(fmt.Sprintf("rendering did not end within %s", wait)))
 	defer cancel()
 	spare := context.AfterFunc(ctx, func() { _ = w.process.Process.Kill() })
 	finished, err = w.ask(spec, request)
@@ -103,6 +109,8 @@ func (p *pool) run(ctx context.Context, spec *source.Spec, request []byte) (fini
 		return reply{}, context.Cause(ctx)
 	case errors.Is(err, errReplyTooLarge):
 		return reply{}, err
+	case status == exitOutOfTime:
+		return reply{}, limitError(fmt.Sprintf("rendering ran past the time limit of %s", limits.Time))
 	case status == exitOutOfMemory || w.crash.outOfMemory:
 		return reply{}, limitError(fmt.Sprintf("rendering needed more than the memory limit of %d MiB", limits.Memory>>20))
 	default:

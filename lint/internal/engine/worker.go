@@ -8,14 +8,19 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
+	"github.com/synclint/synclint/internal/cputime"
 	"github.com/synclint/synclint/lint/internal/limit"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// exitOutOfMemory is a worker's exit status when it passes its memory limit.
-const exitOutOfMemory = 42
+// A worker's exit status when it passes a limit.
+const (
+	exitOutOfMemory = 42
+	exitOutOfTime   = 43
+)
 
 // maxReplySize bounds what one render can make the main process hold.
 const maxReplySize = 256 << 20
@@ -63,15 +68,8 @@ func Serve() error {
 	}
 	debug.SetMaxStack(int(limits.Memory / 4))
 	limit.RelaxCollector(limits.Memory * 3 / 4)
-	parent := os.Getppid()
-	go func() {
-		for range time.Tick(limit.PollInterval) {
-			// A worker that loops reads nothing, and so would never notice that synclint was killed.
-			if limit.Heap() > limits.Memory || os.Getppid() != parent {
-				os.Exit(exitOutOfMemory)
-			}
-		}
-	}()
+	var underWay atomic.Pointer[cputime.Stopwatch]
+	go watch(limits, os.Getppid(), &underWay)
 	var renderer *executor
 	for {
 		var request Request
@@ -88,6 +86,7 @@ func Serve() error {
 			renderer = &executor{workspace: workspace}
 			continue
 		}
+		underWay.Store(new(cputime.Start()))
 		var finished reply
 		if request.Query != nil {
 			finished = answerQuery(*request.Query)
@@ -96,11 +95,25 @@ func Serve() error {
 		}
 		finished.Spent = finished.Spent || limit.Live() > limits.Memory/4
 		data, err := encoding.Marshal(finished)
+		underWay.Store(nil)
 		if err == nil {
 			err = writeFrame(out, data)
 		}
 		if err != nil {
 			return err
+		}
+	}
+}
+
+// watch ends this process when it passes a limit. underWay times the request that is being answered, if there is one.
+func watch(limits Limits, parent int, underWay *atomic.Pointer[cputime.Stopwatch]) {
+	for range time.Tick(limit.PollInterval) {
+		// A worker that loops reads nothing, and so would never notice that synclint was killed.
+		if limit.Heap() > limits.Memory || os.Getppid() != parent {
+			os.Exit(exitOutOfMemory)
+		}
+		if request := underWay.Load(); request != nil && request.Elapsed() > limits.Time {
+			os.Exit(exitOutOfTime)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package jq
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -43,9 +44,15 @@ func TestLimitsAreNamed(t *testing.T) {
 }
 
 func TestAStuckFunctionIsLeftBehindAndNotCalledAgain(t *testing.T) {
-	calls, release := make(chan bool, 2), make(chan bool)
-	defer close(release)
-	library := Library{Filters: map[string]func(any) any{"stuck": func(any) any { calls <- true; return <-release }}}
+	calls := make(chan bool, 2)
+	stuck := func(any) any {
+		calls <- true
+		for t.Context().Err() == nil { // Only work counts against the limit.
+			runtime.Gosched()
+		}
+		return nil
+	}
+	library := Library{Filters: map[string]func(any) any{"stuck": stuck}}
 	program, _ := library.Compile("stuck")
 	for range 2 {
 		if _, err := program.Run(time.Hour, nil); !errors.Is(err, ErrLimit) || !strings.HasSuffix(err.Error(), "time limit of 5s") {

@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"github.com/synclint/synclint/internal/cputime"
 )
 
 // PollInterval is how often memory is measured.
@@ -42,15 +44,16 @@ func retune() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) { retune() }, struct{}{})
 }
 
-// Within returns a context that ends when the time is up, or when the heap has grown by more than memory bytes. Its
-// cause names the limit.
+// Within returns a context that ends when the CPU time is used up, or when the heap has grown by more than memory
+// bytes. Its cause names the limit.
 func Within(parent context.Context, duration time.Duration, memory uint64) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	// Nearly everything ends before the first poll, and then costs no goroutine.
 	timer := time.AfterFunc(min(duration, PollInterval), func() {
-		deadline, ceiling := time.Now().Add(duration-PollInterval), Heap()+memory
+		watch := cputime.Start()
+		ceiling := Heap() + memory
 		for ; ctx.Err() == nil; time.Sleep(PollInterval) {
-			if time.Now().After(deadline) {
+			if watch.Elapsed() >= duration {
 				cancel(fmt.Errorf("it ran past the time limit of %s", duration))
 			} else if Heap() > ceiling {
 				cancel(fmt.Errorf("it needed more than the memory limit of %d MiB", memory>>20))
