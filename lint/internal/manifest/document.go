@@ -21,23 +21,31 @@ type Document struct {
 // maxDocuments bounds the memory that a stream of tiny documents takes.
 const maxDocuments = 100_000
 
-func tooManyDocuments(line int) *SyntaxError {
-	return &SyntaxError{Line: line, Limit: true, Message: fmt.Sprintf("it is over the limit of %d documents", maxDocuments)}
-}
-
-// Split cuts a stream as Argo CD and kubectl do: at its "---" lines, or between JSON objects.
+// Split cuts a stream as Argo CD and kubectl do: at its "---" lines, or between JSON objects. A stream with too many
+// documents gives a single one, which does not parse, so that no time is spent on the others.
 func Split(text []byte) []Document {
-	if documents := splitJSON(text); len(documents) > 1 {
+	documents := splitJSON(text)
+	if len(documents) <= 1 {
+		documents = splitYAML(text)
+	}
+	if len(documents) <= maxDocuments {
 		return documents
 	}
+	message := fmt.Sprintf("it is over the limit of %d documents", maxDocuments)
+	fault := &SyntaxError{Line: documents[maxDocuments].Line, Limit: true, Message: message}
+	return []Document{{Text: text, Line: 1, fault: fault}}
+}
+
+// splitYAML stops once it is past the limit, as splitJSON does.
+func splitYAML(text []byte) []Document {
 	var documents []Document
 	next := Document{Line: 1, inStream: true}
 	start, offset, number := 0, 0, 0
 	for line := range bytes.Lines(text) {
-		if number++; len(documents) == maxDocuments {
-			next.fault = tooManyDocuments(number)
+		if len(documents) > maxDocuments {
 			break
 		}
+		number++
 		rest, isSeparator := bytes.CutPrefix(line, []byte("---"))
 		switch rest = bytes.TrimSpace(rest); {
 		case !isSeparator:
@@ -64,11 +72,8 @@ func splitJSON(text []byte) []Document {
 		return nil
 	}
 	var documents []Document
-	for line := 1; len(bytes.TrimSpace(text)) > 0; {
+	for line := 1; len(bytes.TrimSpace(text)) > 0 && len(documents) <= maxDocuments; {
 		decoder := json.NewDecoder(bytes.NewReader(text))
-		if len(documents) == maxDocuments {
-			return append(documents, Document{Text: text, Line: line, fault: tooManyDocuments(line)})
-		}
 		if decoder.Decode(new(json.RawMessage)) != nil {
 			return nil
 		}
@@ -102,6 +107,9 @@ func (d Document) Parse() (any, *SyntaxError) {
 	}
 	return value, err
 }
+
+// IsRefusedStream reports whether the document stands for a whole stream that has too many.
+func (d Document) IsRefusedStream() bool { return d.fault != nil && d.fault.Limit }
 
 // validUTF8 replaces each stray byte, as Argo CD does before it reads a manifest that was saved as Latin-1.
 func validUTF8(text []byte) []byte {

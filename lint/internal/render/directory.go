@@ -90,7 +90,7 @@ func readYAML(text []byte, origin output.Origin) ([]output.Object, error) {
 	for _, document := range manifest.Split(text) {
 		origin.Line = document.Line
 		found, err := output.Read(document, origin)
-		if err != nil && len(objects) == 0 && !looksLikeManifest(text) {
+		if err != nil && len(objects) == 0 && !looksLikeManifest(text) && !document.IsRefusedStream() {
 			return nil, nil // Argo CD takes it for a values file or the like, and passes over it.
 		}
 		if failure == nil {

@@ -49,7 +49,7 @@ func Read(request Request, recorder *source.Recorder) *output.Result {
 	origin := output.Origin{Path: output.LocalPath(files, request.Path), Template: IsJinja(request.Path) && !bytes.Equal(text, original)}
 	for _, document := range manifest.Split(text) {
 		mentions := func(word string) bool { return bytes.Contains(document.Text, []byte(word)) }
-		if request.Mentioning != nil && (!slices.ContainsFunc(request.Mentioning, mentions) || bytes.Contains(document.Text, crdKind)) {
+		if request.Mentioning != nil && !document.IsRefusedStream() && (!slices.ContainsFunc(request.Mentioning, mentions) || bytes.Contains(document.Text, crdKind)) {
 			continue
 		}
 		if !origin.Template {
