@@ -16,6 +16,11 @@ var (
 		remedy:  "finish the merge",
 		key:     "%[1]s cannot be read",
 	})
+	SourceAbsent = define("source-absent", wording{
+		message: "%[1]s does not exist: %[2]s",
+		remedy:  "correct it; if it has been published since, run synclint fetch again",
+		key:     "source does not exist",
+	})
 	PathAbsolute = define("path-absolute", wording{
 		message: "path %[1]q is absolute",
 		remedy:  "remove the leading slash",

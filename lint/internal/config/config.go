@@ -11,6 +11,9 @@ import (
 // FileName is where the configuration is looked for.
 const FileName = ".synclint.yaml"
 
+// FileNames adds the other name under which the configuration is found.
+var FileNames = []string{FileName, ".synclint.yml"}
+
 // Version is the format that this release reads and writes.
 const Version = 1
 

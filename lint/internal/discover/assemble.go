@@ -25,6 +25,7 @@ func (d *discovery) assemble(roots []*tree) *fleet.Contents {
 	d.addInstallations(contents, roots)
 	d.checkAgainstSettings(contents)
 	contents.Remotes = remotesOf(contents.Apps, roots)
+	d.accountForUnseen(contents)
 	contents.CRDs = d.configuredCRDs()
 	if d.Unreached {
 		contents.Unreached = d.unreached(filesUsed(contents.Apps, roots))

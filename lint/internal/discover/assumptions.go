@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,8 +48,10 @@ func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
 			all.add("chart %s leaves repoURL empty, which is taken to mean this repository; roots gives its values", t.root.Path)
 		}
 	}
+	all.aboutUnseen(d.unseen)
 	for _, file := range d.files {
-		if file.unreadable != nil && isYAML(file.path) {
+		_, isUnseen := errors.AsType[*source.Unseen](file.unreadable)
+		if file.unreadable != nil && !isUnseen && isYAML(file.path) {
 			all.add("passed over %v", file.unreadable)
 		}
 	}

@@ -3,6 +3,7 @@ package discover
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -36,12 +37,14 @@ const maxRounds = 6
 
 type discovery struct {
 	Input
-	ctx             context.Context
-	files           []*scanned
-	escapingLinks   []string
-	emptySubmodules []string
-	seeds           []*seed
-	looseSettings   []held
+	ctx           context.Context
+	files         []*scanned
+	escapingLinks []string
+	// unseen holds where the search for roots could not look.
+	unseen            []*source.Unseen
+	missingSubmodules []string
+	seeds             []*seed
+	looseSettings     []held
 	// unreadableKeys holds the settings that scripts mention, each with such a script.
 	unreadableKeys map[string]string
 	testFolders    map[string]bool
@@ -51,7 +54,8 @@ type discovery struct {
 	fedCharts map[string]*fleet.App
 }
 
-// Fleet finds and renders everything. It fails only if it is cancelled or the configuration does not fit.
+// Fleet finds and renders everything. It fails only if it is cancelled, the top folder cannot be listed, or the
+// configuration does not fit.
 func Fleet(ctx context.Context, input Input) (*fleet.Fleet, error) {
 	d := &discovery{
 		Input:          input,
@@ -61,8 +65,11 @@ func Fleet(ctx context.Context, input Input) (*fleet.Fleet, error) {
 		testFolders:    map[string]bool{},
 		known:          knowledge{tracked: map[string]string{}, groups: map[string]bool{}},
 	}
+	if unseen := d.Workspace.Local.Unseen("."); unseen != nil {
+		return nil, fmt.Errorf("the repository cannot be listed: %w", unseen.Err)
+	}
 	d.scan()
-	d.findEmptySubmodules()
+	d.missingSubmodules = d.Workspace.MissingSubmodules()
 	if err := d.findSeeds(); err != nil {
 		return nil, err
 	}
@@ -87,14 +94,6 @@ func (d *discovery) read(request loose.Request) ([]*fleet.Object, *output.Result
 		objects[i] = &fleet.Object{Object: object, Timing: argocd.TimingOf(object.Body)}
 	}
 	return objects, result
-}
-
-func (d *discovery) findEmptySubmodules() {
-	for _, dir := range d.Workspace.Local.Submodules() {
-		if len(d.Workspace.Local.List(dir)) == 0 {
-			d.emptySubmodules = append(d.emptySubmodules, dir)
-		}
-	}
 }
 
 func addGap(app *fleet.App, gap output.Gap) {

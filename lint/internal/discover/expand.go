@@ -60,7 +60,7 @@ func (x *expansion) refs() map[string]source.Remote {
 		case x.app.Selector != "" && strings.Contains(s.RepoURL(), appset.StandInValue):
 			refs[s.Ref()] = source.Remote{}
 		default:
-			refs[s.Ref()] = x.remote(s)
+			refs[s.Ref()] = x.remote(s, "") // Argo CD resolves a ref without its tagPrefix.
 		}
 	}
 	return refs
@@ -68,7 +68,7 @@ func (x *expansion) refs() map[string]source.Remote {
 
 func (x *expansion) renderSource(s argocd.Source, refs map[string]source.Remote) {
 	app := x.app
-	request := render.Request{Source: s.Spec, From: x.remote(s), Refs: refs}
+	request := render.Request{Source: s.Spec, From: x.remote(s, x.tagPrefix(s)), Refs: refs}
 	blindSpot := x.blindSpot(s)
 	if plugin := manifest.MapAt(s.Spec, "plugin"); plugin != nil {
 		var gap *output.Gap
@@ -169,8 +169,8 @@ func (x *expansion) takeFailures(rendered *fleet.Render, blindSpot *output.Gap) 
 
 // excuse returns the gap that may be the real reason for a problem, or nil.
 func (x *expansion) excuse(problem output.Problem, tool output.Tool, blindSpot *output.Gap) *output.Gap {
-	if i := slices.IndexFunc(x.emptySubmodules, problem.LacksWithin); i >= 0 {
-		return new(output.EmptySubmodule(x.emptySubmodules[i]))
+	if i := slices.IndexFunc(x.missingSubmodules, problem.LacksWithin); i >= 0 {
+		return new(output.UnseenGap(&source.Unseen{Obstacle: source.NotCheckedOut, Path: x.missingSubmodules[i]}))
 	}
 	if problem.Cause.Kind == cause.ValuesFileMissing && len(problem.Missing) > 0 {
 		if writer := x.scripts.Writing(problem.Missing[0]); writer != "" {

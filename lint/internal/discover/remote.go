@@ -15,11 +15,11 @@ import (
 )
 
 // remote says where a source's files are, and gathers evidence on a repository that is not at hand.
-func (x *expansion) remote(s argocd.Source) source.Remote {
+func (x *expansion) remote(s argocd.Source, tagPrefix string) source.Remote {
 	if s.Chart() != "" && !s.IsOCI() {
 		return source.Chart(s.RepoURL(), s.Chart(), s.Revision())
 	}
-	remote := source.Repository(s.RepoURL(), s.Revision())
+	remote := source.Repository(s.RepoURL(), s.Revision()).WithTagPrefix(tagPrefix)
 	if s.MisplacesChart() && !x.Workspace.Has(remote) {
 		return source.Chart(s.RepoURL(), s.Chart(), s.Revision()) // Not Argo CD's spelling, but its meaning is plain.
 	}
@@ -34,6 +34,14 @@ func (x *expansion) remote(s argocd.Source) source.Remote {
 		x.probe(remote, s)
 	}
 	return remote
+}
+
+// tagPrefix returns a source's, if its Argo CD knows the field.
+func (x *expansion) tagPrefix(s argocd.Source) string {
+	if !x.versionFor(x.tree).AtLeast(3, 5) {
+		return ""
+	}
+	return manifest.String(s.Spec, "tagPrefix")
 }
 
 // checkRefs records that a source needs one repository at two revisions.

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"path"
 	"regexp"
@@ -68,7 +69,7 @@ func isScript(name string) bool {
 }
 
 func (d *discovery) isExcluded(name string) bool {
-	if slices.Contains([]string{"node_modules", ".terraform", config.FileName}, path.Base(name)) {
+	if base := path.Base(name); base == "node_modules" || base == ".terraform" || slices.Contains(config.FileNames, base) {
 		return true
 	}
 	return slices.ContainsFunc(d.Config.Exclude, func(pattern string) bool { return config.MatchesPath(pattern, name) })
@@ -92,6 +93,9 @@ func (d *discovery) scan() {
 	for _, file := range d.files {
 		for _, key := range file.keys {
 			d.unreadableKeys[key] = file.path
+		}
+		if unseen, ok := errors.AsType[*source.Unseen](file.unreadable); ok && isYAML(file.path) {
+			d.addUnseen(unseen)
 		}
 	}
 }
@@ -118,6 +122,7 @@ func (d *discovery) candidates() []location {
 		case d.isExcluded(name):
 		case entry.Kind == source.Dir:
 			enter(name)
+			d.addUnseen(tree.Unseen(name))
 			return !d.isOtherRepository(name)
 		case isYAML(name) || loose.IsJinja(name) || isScript(name) || path.Ext(name) == ".tpl":
 			files = append(files, location{path: name, chart: chartOf(charts, name)})
@@ -129,13 +134,15 @@ func (d *discovery) candidates() []location {
 
 // isOtherRepository reports whether a folder declares itself the top of its own repository.
 func (d *discovery) isOtherRepository(dir string) bool {
-	name := dir + "/" + config.FileName
-	if _, kind := d.Workspace.Local.Stat(name); kind != source.File {
-		return false
-	}
-	data, _ := d.Workspace.Local.Read(name)
-	settings, _ := manifest.ParseMap(data)
-	return settings["root"] == true
+	return slices.ContainsFunc(config.FileNames, func(base string) bool {
+		name := dir + "/" + base
+		if _, kind := d.Workspace.Local.Stat(name); kind != source.File {
+			return false
+		}
+		data, _ := d.Workspace.Local.Read(name)
+		settings, _ := manifest.ParseMap(data)
+		return settings["root"] == true
+	})
 }
 
 func chartOf(charts []string, name string) string {

@@ -72,6 +72,7 @@ const (
 	PresumedFromValues
 	PresumedFromVersion
 	RemoteHoldsCRD
+	MirrorBehind
 	OwnGapBrings
 	OwnGapUses
 	OtherGapBrings
@@ -150,6 +151,7 @@ var wordings = [kindCount]wording{
 
 	PresumedFromValues:  {"judged from", "the name and values of chart {subject}, which is not at hand"},
 	PresumedFromVersion: {"going by", "the name and version of chart {subject}, which is not cached"},
+	MirrorBehind:        {"unless", "its mirror is behind"},
 	RemoteHoldsCRD:      {"if", "what it takes from {subject}, which is not cached, holds the CRD"},
 	OwnGapBrings:        {"unless", "the part of {subject} that could not be rendered brings it earlier"},
 	OwnGapUses:          {"unless", "a pod in the part of {subject} that could not be rendered uses it earlier"},

@@ -77,6 +77,7 @@ func (x *executor) execute(request Request) (finished reply) {
 	default:
 		result = loose.Read(*request.File, recorder)
 	}
+	result.AddUnseen(recorder.Unseen())
 	finished.Inputs = recorder.Inputs()
 	redact(result, request, recorder)
 	var err error

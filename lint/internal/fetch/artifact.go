@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	oci "github.com/opencontainers/image-spec/specs-go/v1"
+	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote"
 
 	"github.com/synclint/synclint/lint/internal/source"
@@ -62,6 +63,9 @@ func (f *Fetcher) pull(ctx context.Context, repository *remote.Repository, refer
 		return source.Fetched{}, fmt.Errorf("%q is not a tag, a range or a digest", reference)
 	}
 	described, body, err := repository.FetchReference(ctx, reference)
+	if errors.Is(err, errdef.ErrNotFound) && showsTags(ctx, repository) {
+		return source.Fetched{}, absent("the registry has the repository, but no %s in it; check the version", reference)
+	}
 	if err != nil {
 		return source.Fetched{}, err
 	}

@@ -50,6 +50,9 @@ func (f *Fetcher) chart(ctx context.Context, remote source.Remote, stored source
 		return stored, nil
 	}
 	data, err := f.archive(ctx, repository, entry)
+	if isAbsent(err) { // The index says that the version exists.
+		err = errors.New(err.Error())
+	}
 	return source.Fetched{Format: source.ChartArchive, Resolved: entry.Version, Data: data}, err
 }
 

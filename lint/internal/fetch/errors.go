@@ -43,6 +43,17 @@ func isDenied(err error) bool {
 	return statusOf(err) == http.StatusUnauthorized || statusOf(err) == http.StatusForbidden
 }
 
+// absentError is a server's word that what was asked for does not exist. A refusal is not that, and neither is a bare
+// 404, behind which servers hide what is private.
+type absentError struct{ error }
+
+func absent(format string, args ...any) error { return absentError{fmt.Errorf(format, args...)} }
+
+func isAbsent(err error) bool {
+	_, ok := errors.AsType[absentError](err)
+	return ok
+}
+
 // shown is a URL without the parts that can hold a secret.
 func shown(address *url.URL) string {
 	return address.Scheme + "://" + address.Host + address.EscapedPath()

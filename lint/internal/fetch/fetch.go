@@ -77,7 +77,8 @@ func New(options Options) *Fetcher {
 func positiveOr[T ~int | ~int64](value, fallback T) T { return cmp.Or(max(value, 0), fallback) }
 
 // Fetch fetches the Remotes and returns their Results in the same order. A failure does not stop the others, and
-// leaves what the Store had for that Remote. Once ctx ends, the remaining Results carry its error.
+// leaves what the Store had for that Remote, unless the server says that it does not exist: the Store then keeps that
+// answer. Once ctx ends, the remaining Results carry its error.
 func (f *Fetcher) Fetch(ctx context.Context, remotes []source.Remote) []Result {
 	defer f.transport.CloseIdleConnections()
 	results := make([]Result, len(remotes))
@@ -119,6 +120,9 @@ func (f *Fetcher) fetch(ctx context.Context, remote source.Remote) Result {
 		return Result{Remote: remote, Err: errors.New("there is no cache directory; set SYNCLINT_CACHE_DIR")}
 	}
 	stored, ok := f.options.Store.Get(remote)
+	if remote.Kind == source.GitRemote && stored.Format != source.CommitArchive {
+		ok = false // An earlier release stored it, without its submodules.
+	}
 	if !ok {
 		stored = source.Fetched{}
 	} else if isPinned(remote, stored) {
@@ -128,6 +132,9 @@ func (f *Fetcher) fetch(ctx context.Context, remote source.Remote) Result {
 	unchanged := ok && content.Format == stored.Format && content.Resolved == stored.Resolved && string(content.Data) == string(stored.Data)
 	if err == nil && !unchanged {
 		err = f.store(remote, content)
+	}
+	if isAbsent(err) {
+		err = errors.Join(err, f.storeAbsence(remote, err))
 	}
 	if err != nil {
 		return Result{Remote: remote, Err: presentable{err}}
@@ -144,11 +151,18 @@ func (f *Fetcher) download(ctx context.Context, remote source.Remote, stored sou
 	case source.OCIRemote:
 		return f.artifact(ctx, address, remote.Version, stored)
 	case source.GitRemote:
-		return f.revision(ctx, address, remote.Version, stored)
+		return f.revision(ctx, address, remote, stored)
 	case source.FileRemote:
 		return f.file(ctx, address)
 	}
 	return source.Fetched{}, fmt.Errorf("a source of kind %q cannot be fetched", remote.Kind)
+}
+
+func (f *Fetcher) storeAbsence(remote source.Remote, answer error) error {
+	return f.options.Store.PutAbsence(remote, source.Absence{
+		Answer:     presentable{answer}.Error(),
+		FromMirror: source.Mirrored(f.options.Mappings, remote.URL) != remote.URL,
+	})
 }
 
 // store refuses a chart that is none, since an exact version is never fetched again.

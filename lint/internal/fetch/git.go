@@ -36,14 +36,14 @@ type gitSession interface {
 var errLocalRepository = errors.New("a local path or file:// URL is never fetched; map the URL to a folder under \"sources\"")
 
 // revision downloads a GitRemote. It resolves to the commit.
-func (f *Fetcher) revision(ctx context.Context, address, revision string, stored source.Fetched) (source.Fetched, error) {
+func (f *Fetcher) revision(ctx context.Context, address string, remote source.Remote, stored source.Fetched) (source.Fetched, error) {
 	return retry(ctx, f.options, func(ctx context.Context) (source.Fetched, error) {
 		session, err := f.connect(ctx, strings.TrimSpace(address))
 		if err != nil {
 			return source.Fetched{}, err
 		}
 		defer session.close()
-		target, err := resolveRevision(session.refs(), cmp.Or(revision, "HEAD"))
+		target, err := resolveRevision(session.refs(), cmp.Or(remote.Version, "HEAD"), remote.TagPrefix)
 		if err != nil {
 			return source.Fetched{}, err
 		}
@@ -60,14 +60,23 @@ func (f *Fetcher) revision(ctx context.Context, address, revision string, stored
 		if _, tooLarge := errors.AsType[sizeError](err); target.advertised || tooLarge || ctx.Err() != nil {
 			return source.Fetched{}, err
 		}
-		// The server would not hand out that commit by its name after all.
-		again, err := f.connect(ctx, strings.TrimSpace(address))
-		if err != nil {
-			return source.Fetched{}, err
-		}
-		defer again.close()
-		return f.searchHistory(ctx, again, target.commit)
+		return f.searchAfterRefusal(ctx, address, target.commit, err)
 	})
+}
+
+// searchAfterRefusal looks for a commit that the server would not hand out by its name after all.
+func (f *Fetcher) searchAfterRefusal(ctx context.Context, address, commit string, refusal error) (source.Fetched, error) {
+	session, err := f.connect(ctx, strings.TrimSpace(address))
+	if err != nil {
+		return source.Fetched{}, err
+	}
+	defer session.close()
+	content, err := f.searchHistory(ctx, session, commit)
+	// A server may have commits that no ref leads to, so only its own answer shows that one is absent.
+	if _, answered := errors.AsType[*pktline.ErrorLine](refusal); isAbsent(err) && !answered {
+		return source.Fetched{}, refusal
+	}
+	return content, err
 }
 
 func (f *Fetcher) connect(ctx context.Context, address string) (gitSession, error) {
@@ -86,11 +95,12 @@ func (f *Fetcher) connect(ctx context.Context, address string) (gitSession, erro
 	return nil, fmt.Errorf("git is fetched over https, http or ssh, not %s; name a mirror under \"sources\"", endpoint.Protocol)
 }
 
-// searchHistory downloads all branches and tags to find a commit that no ref names.
+// searchHistory downloads all branches and tags to find a commit that no ref names. Argo CD finds a commit by its whole
+// name under other refs too, such as those of pull requests.
 func (f *Fetcher) searchHistory(ctx context.Context, session gitSession, commit string) (source.Fetched, error) {
 	var tips []plumbing.Hash
 	for name, hash := range session.refs().References {
-		if ref := plumbing.ReferenceName(name); ref.IsBranch() || ref.IsTag() {
+		if ref := plumbing.ReferenceName(name); ref.IsBranch() || ref.IsTag() || len(commit) == fullHashLength {
 			tips = append(tips, hash)
 		}
 	}
@@ -104,7 +114,7 @@ func (f *Fetcher) searchHistory(ctx context.Context, session gitSession, commit 
 	return archiveCommit(ctx, objects, commit)
 }
 
-var errEmptyRepository = errors.New("the repository is empty")
+var errEmptyRepository = absent("the repository is empty")
 
 // readRefs decodes the advertisement with which a session starts.
 func (f *Fetcher) readRefs(stream io.Reader) (*packp.AdvRefs, error) {

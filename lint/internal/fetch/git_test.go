@@ -147,7 +147,7 @@ func TestGitArchive(t *testing.T) {
 	m.fetches(tip, repo.git("rev-parse", "HEAD"))
 	m.fetches(older, commit)
 	m.holds(tip, "link/app.yaml", "linked")
-	for name, want := range map[string]source.Kind{"escape": source.Outside, "huge.bin": source.Missing, "module": source.Missing} {
+	for name, want := range map[string]source.Kind{"escape": source.Outside, "huge.bin": source.Missing, "module": source.Dir} {
 		if _, kind := m.tree(tip).Stat(name); kind != want {
 			t.Errorf("%s is of kind %d, want %d", name, kind, want)
 		}
@@ -265,4 +265,26 @@ func TestGitRetries(t *testing.T) {
 	m.fetches(source.Repository(host.URL+"/repo", "main"), commit)
 	host.expect(t, "info/refs", 3)
 	m.fails(source.Repository(serve(t, answering(http.StatusOK)).URL, "main"), "does not answer as a git repository")
+}
+
+func TestTagPrefix(t *testing.T) {
+	m := newMachine(t)
+	repo := newUpstream(m)
+	commits := map[string]string{}
+	for _, tag := range []string{"web/v1.0.0", "web/v1.2.0", "shop/v1.5.0", "v1.0.0", "v1.9.0"} {
+		commits[tag] = repo.commit(tag)
+		repo.git("tag", tag)
+	}
+	address := serve(t, repo).URL + "/repo"
+	cases := []struct{ prefix, revision, want string }{
+		{"web/", "1.*", "web/v1.2.0"}, {"shop/", "1.*", "shop/v1.5.0"}, {"", "1.*", "v1.9.0"},
+		{"web/", "v1.0.0", "web/v1.0.0"}, {"web/", "main", "v1.9.0"}, {"web/", "", "v1.9.0"}, {"web/", commits["v1.0.0"], "v1.0.0"},
+	}
+	for _, c := range cases {
+		m.fetches(source.Repository(address, c.revision).WithTagPrefix(c.prefix), commits[c.want])
+	}
+	for _, c := range cases { // None has taken another's place in the cache.
+		m.holds(source.Repository(address, c.revision).WithTagPrefix(c.prefix), "apps/app.yaml", c.want)
+	}
+	m.fails(source.Repository(address, "1.*").WithTagPrefix("cart/"), `tags that start with "cart/"`)
 }

@@ -37,7 +37,7 @@ func archiveCommit(ctx context.Context, objects *filesystem.Storage, prefix stri
 		return source.Fetched{}, fmt.Errorf("commit %s: %w", commit.Hash, err)
 	}
 	err = errors.Join(writer.archive.Close(), zipper.Close())
-	return source.Fetched{Format: source.TreeArchive, Resolved: commit.Hash.String(), Data: data.Bytes()}, err
+	return source.Fetched{Format: source.CommitArchive, Resolved: commit.Hash.String(), Data: data.Bytes()}, err
 }
 
 func findCommit(objects *filesystem.Storage, prefix string) (*object.Commit, error) {
@@ -61,7 +61,7 @@ func findCommit(objects *filesystem.Storage, prefix string) (*object.Commit, err
 		found = commit
 	}
 	if found == nil {
-		return nil, fmt.Errorf("no branch or tag of the repository holds the commit %s; check that it has been pushed", prefix)
+		return nil, absent("no branch or tag of the repository holds the commit %s; check that it has been pushed", prefix)
 	}
 	return found, nil
 }
@@ -94,7 +94,8 @@ func (w *treeWriter) addTree(ctx context.Context, dir string, hash plumbing.Hash
 			return err
 		}
 		switch entry.Mode {
-		case filemode.Submodule:
+		case filemode.Submodule: // It is fetched as a Remote of its own, if a render reads it.
+			err = w.archive.WriteHeader(source.SubmoduleHeader(name, entry.Hash.String()))
 		case filemode.Dir:
 			err = w.addTree(ctx, name+"/", entry.Hash)
 		default:

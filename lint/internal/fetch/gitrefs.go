@@ -22,8 +22,8 @@ type gitTarget struct {
 }
 
 // resolveRevision tries what Argo CD does, in its order: a whole commit name, a range over the tags, a ref, and the
-// start of a commit name.
-func resolveRevision(refs *packp.AdvRefs, revision string) (gitTarget, error) {
+// start of a commit name. The range is over the tags that start with tagPrefix, and applies to the rest of their names.
+func resolveRevision(refs *packp.AdvRefs, revision, tagPrefix string) (gitTarget, error) {
 	names := slices.Sorted(maps.Keys(refs.References))
 	if len(revision) == fullHashLength && isHash(revision) {
 		return commitTarget(refs, names, strings.ToLower(revision)), nil
@@ -35,13 +35,13 @@ func resolveRevision(refs *packp.AdvRefs, revision string) (gitTarget, error) {
 	if isRange(revision) {
 		var tags []string
 		for _, name := range names {
-			if tag, ok := strings.CutPrefix(name, "refs/tags/"); ok {
+			if tag, ok := strings.CutPrefix(name, "refs/tags/"+tagPrefix); ok {
 				tags = append(tags, tag)
 			}
 		}
 		var tag string
 		if tag, rangeErr = highest(tags, revision); rangeErr == nil {
-			return refTarget(refs, "refs/tags/"+tag), nil
+			return refTarget(refs, "refs/tags/"+tagPrefix+tag), nil
 		}
 	}
 	for _, prefix := range []string{"", "refs/heads/", "refs/tags/", "refs/"} {
@@ -52,12 +52,14 @@ func resolveRevision(refs *packp.AdvRefs, revision string) (gitTarget, error) {
 	switch {
 	case isHash(revision):
 		return commitTarget(refs, names, strings.ToLower(revision)), nil
+	case rangeErr != nil && tagPrefix != "":
+		return gitTarget{}, fmt.Errorf("among the repository's tags that start with %q, %w", tagPrefix, rangeErr)
 	case rangeErr != nil:
 		return gitTarget{}, fmt.Errorf("among the repository's tags, %w", rangeErr)
 	case revision == "HEAD":
-		return gitTarget{}, fmt.Errorf("the repository has no default branch for %s; name a branch or tag", revision)
+		return gitTarget{}, absent("the repository has no default branch for %s; name a branch or tag", revision)
 	}
-	return gitTarget{}, fmt.Errorf("the repository has no branch or tag named %q; check that it has been pushed", revision)
+	return gitTarget{}, absent("the repository has no branch or tag named %q; check that it has been pushed", revision)
 }
 
 func refTarget(refs *packp.AdvRefs, name string) gitTarget {

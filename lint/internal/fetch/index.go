@@ -46,8 +46,11 @@ func (i index) find(chart, version string) (indexEntry, error) {
 			entries, versions = append(entries, entry), append(versions, entry.Version)
 		}
 	}
+	if len(i.Entries) == 0 { // Some servers show this to those who may not see their charts.
+		return indexEntry{}, fmt.Errorf("the repository's index is empty, and so has no chart named %q", chart)
+	}
 	if len(entries) == 0 {
-		return indexEntry{}, fmt.Errorf("the repository's index has no chart named %q", chart)
+		return indexEntry{}, absent("the repository's index has no chart named %q", chart)
 	}
 	if !slices.Contains(versions, version) {
 		var err error

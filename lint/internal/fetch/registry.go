@@ -80,6 +80,16 @@ func (t registryTransport) RoundTrip(request *http.Request) (*http.Response, err
 	return response, err
 }
 
+// showsTags reports whether we may see into a repository, so that a 404 from it means what it says.
+func showsTags(ctx context.Context, repository *remote.Repository) bool {
+	shown := false
+	_ = repository.Tags(ctx, "", func(page []string) error {
+		shown = len(page) > 0
+		return errors.New("the first page is enough")
+	})
+	return shown
+}
+
 // splitReference cuts the tag or digest off an artifact's URL.
 func splitReference(location string) (name, version string) {
 	last := strings.LastIndexByte(location, '/')
@@ -97,11 +107,13 @@ func resolveReference(ctx context.Context, repository *remote.Repository, versio
 	if isRange(version) {
 		var versions []string
 		seen := 0
+		hasTags := false
 		err := repository.Tags(ctx, "", func(page []string) error {
 			if seen += max(len(page), 100); seen > maxTags {
 				return errors.New("the registry's list of tags does not end; ask for an exact version")
 			}
 			for _, tag := range page {
+				hasTags = true
 				if tag = strings.ReplaceAll(tag, "_", "+"); isFullVersion(tag) {
 					versions = append(versions, tag)
 				}
@@ -110,6 +122,9 @@ func resolveReference(ctx context.Context, repository *remote.Repository, versio
 		})
 		if err != nil {
 			return "", err
+		}
+		if !hasTags {
+			return "", errors.New("the registry shows no tags for it; check the name and the login")
 		}
 		if version, err = highest(versions, version); err != nil {
 			return "", err

@@ -121,7 +121,7 @@ func TestRegistryChartVersions(t *testing.T) {
 		t.Error("a stored chart was not recognised")
 	}
 	host.expect(t, "/blobs/", 8)
-	m.fails(demo(address, "9.0.0"), "not found", "check the name and the version")
+	m.fails(demo(address, "9.0.0"), "no 9.0.0 in it", "check the version")
 	m.fails(demo(address, "9.x"), `no version matches "9.x"`)
 	m.fails(demo(address, "a/b c"), "not a tag, a range or a digest")
 }

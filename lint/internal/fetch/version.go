@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,7 +54,7 @@ func isRange(text string) bool {
 func highest(names []string, constraint string) (string, error) {
 	allowed, err := semver.NewConstraint(cmp.Or(constraint, "*"))
 	if err != nil {
-		return "", fmt.Errorf("%q is neither a version nor a range", constraint)
+		return "", absent("%q is neither a version nor a range", constraint)
 	}
 	var versions []*semver.Version
 	for _, name := range names {
@@ -68,7 +67,7 @@ func highest(names []string, constraint string) (string, error) {
 		return versions[i].Original(), nil
 	}
 	if len(versions) == 0 {
-		return "", fmt.Errorf("no version matches %q: there are none", cmp.Or(constraint, "*"))
+		return "", absent("no version matches %q: there are none", cmp.Or(constraint, "*"))
 	}
-	return "", fmt.Errorf("no version matches %q; the newest is %s", cmp.Or(constraint, "*"), versions[0].Original())
+	return "", absent("no version matches %q; the newest is %s", cmp.Or(constraint, "*"), versions[0].Original())
 }

@@ -51,7 +51,7 @@ func kindOf(tree *sift.Tree, finding sift.Finding, remember Remember) Kind {
 // canEdit tries changes. The answer is remembered, as a try parses the document several times.
 func canEdit(tree *sift.Tree, target document, changes []edit.Change, remember Remember) bool {
 	file := tree.Spot(sift.Place{Path: target.path, Line: target.line}).File
-	if file == nil || tree.Locator.IsVendored(target.path) {
+	if file == nil || tree.Locator.IsVendored(target.path) || tree.Files.IsLeftOut(target.path) {
 		return false
 	}
 	text := file.At(target.line).Text

@@ -37,7 +37,9 @@ type Contents struct {
 	// SoundRoots holds the files, or the anchors of the folders, that gave Applications without a problem.
 	SoundRoots []string
 	// Unread holds the roots that could not be read in full.
-	Unread      []Unread
+	Unread []Unread
+	// Unseen holds where the search for roots could not look.
+	Unseen      []*source.Unseen
 	Assumptions []string
 	// Remotes lists all that the renders asked for from elsewhere.
 	Remotes []source.Remote

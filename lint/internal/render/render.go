@@ -60,6 +60,7 @@ func (r *Renderer) Render(request Request, recorder *source.Recorder) *output.Re
 	if err := j.run(); err != nil {
 		j.result.Fail(output.Place{}, err)
 	}
+	j.result.Problems = slices.DeleteFunc(j.result.Problems, j.mayComeFromUnseen)
 	sops.Open(j.result)
 	return j.result
 }
@@ -68,7 +69,7 @@ func (j *job) run() (err error) {
 	j.checkOCI()
 	if j.files, err = j.result.Open(j.recorder, j.From); err != nil {
 		j.noteMissingChart()
-		return err
+		return output.AskedAt(output.Place{Field: "/targetRevision"}, err)
 	}
 	if j.dir, err = j.sourceDir(); err != nil {
 		return err

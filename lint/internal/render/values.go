@@ -220,7 +220,7 @@ func (j *job) locate(entry, field string) (file valueFile, err error) {
 			return file, output.ProblemAt(field, cause.RefIsChart, name[1:])
 		}
 		if file.files, err = j.result.Open(j.recorder, remote); err != nil {
-			return file, err
+			return file, output.AskedAt(output.Place{Field: field}, err)
 		}
 		file.unseen, entry = false, "/"+rest
 	}

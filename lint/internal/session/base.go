@@ -3,6 +3,8 @@ package session
 import (
 	"errors"
 	"fmt"
+
+	"github.com/synclint/synclint/lint/internal/source"
 )
 
 // base is the repository at the merge base of Options.Since. snapshot is nil if failure says why it does not render.
@@ -31,15 +33,14 @@ func (s *Session) baseOf(head *Snapshot) (*base, error) {
 		return nil, nil
 	}
 	commit, err := head.mergeBase()
-	if err != nil && since == "HEAD" && git != nil {
+	if errors.Is(err, source.ErrNoCommit) && since == "HEAD" {
 		return nil, nil // A commit hook also runs before the first commit, when everything is new.
 	}
 	if err != nil {
 		return nil, err
 	}
-	if git.IsPartialAt(commit) {
-		return nil, fmt.Errorf("--since: the clone is partial, and lacks files of the merge base; "+
-			`run "git diff --stat %s HEAD", which downloads them`, commit)
+	if err := git.CheckBase(commit); err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
 	}
 	snapshot, failure := s.snapshotAt(head, commit)
 	return &base{snapshot, failure}, head.Context.Err()

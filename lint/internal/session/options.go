@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/synclint/synclint/lint/internal/source"
@@ -56,7 +55,7 @@ func (o *Options) checkout(overlay source.Overlay) (checkout, error) {
 		Root:      o.Root,
 		Overlay:   overlay,
 		URLs:      slices.Concat(o.Settings.Repository.URLs, remotes),
-		Revisions: slices.Concat(mainBranches, o.Settings.Repository.Revisions, branches, o.baseBranches()),
+		Revisions: slices.Concat(mainBranches, o.Settings.Repository.Revisions, branches, o.baseBranches(c.git)),
 		Mappings:  mappings,
 		CacheDir:  o.CacheDir,
 	}
@@ -64,13 +63,18 @@ func (o *Options) checkout(overlay source.Overlay) (checkout, error) {
 }
 
 // baseBranches returns those that a pull request is meant for.
-func (o *Options) baseBranches() []string {
+func (o *Options) baseBranches(git *source.Git) []string {
 	var branches []string
-	for _, base := range []string{os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), o.Since} {
-		isBranch := base != "" && !strings.ContainsAny(base, "0123456789~^") || strings.Contains(base, "/")
-		if isBranch {
-			branches = append(branches, strings.TrimPrefix(strings.TrimPrefix(base, "refs/remotes/"), "origin/"))
+	for _, variable := range []string{"GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"} {
+		if branch := os.Getenv(variable); branch != "" {
+			branches = append(branches, branch)
 		}
+	}
+	if git == nil || o.Since == "" {
+		return branches
+	}
+	if branch, isBranch := git.Branch(o.Since); isBranch {
+		branches = append(branches, branch)
 	}
 	return branches
 }

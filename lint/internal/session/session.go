@@ -154,7 +154,7 @@ func (s *Session) snapshot(ctx context.Context, overlay source.Overlay) (*Snapsh
 
 // advance takes the changes into the configuration and the view of the working tree.
 func (s *Session) advance(overlay source.Overlay, changes source.Changes) (checkout, error) {
-	if name, isInside := s.options.configPath(); isInside && changes.Cover(name) {
+	if s.options.isReconfiguredBy(changes) {
 		if err := s.reconfigure(overlay); err != nil {
 			return checkout{}, err
 		}

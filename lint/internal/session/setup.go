@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -23,7 +25,7 @@ type Setup struct {
 }
 
 // Find finds the repository that holds path, and reads its configuration: from file if that is not empty, else from
-// the nearest .synclint.yaml.
+// the nearest .synclint.yaml or .synclint.yml.
 func Find(path, file string) (Setup, error) {
 	dir, err := folderOf(cmp.Or(path, "."))
 	if err != nil {
@@ -34,19 +36,25 @@ func Find(path, file string) (Setup, error) {
 		top = git.Root
 	}
 	s := Setup{Root: cmp.Or(top, dir), File: file, Settings: config.Default(), isNamed: file != ""}
+	files := source.Spec{Root: s.Root}
+	read := source.ReadStream
 	if !s.isNamed {
-		s.File = nearestConfig(dir, top)
+		read = files.ReadFile
+		s.File, err = nearestConfig(files, dir, top)
 	}
 	if s.File == "" {
-		return s, nil
+		return s, err
 	}
 	if !s.isNamed && leaves(cmp.Or(top, filepath.Dir(s.File)), s.File) {
 		return s, fmt.Errorf("%s: %w", s.shownFile(), source.ErrOutside)
 	}
-	if err := s.parse(source.ReadStream(s.File)); err != nil {
+	if err := s.parse(read(s.File)); err != nil {
 		return s, err
 	}
-	home, _ := folderOf(s.File) // It has just been read.
+	home, err := folderOf(s.File)
+	if err != nil { // It was read from git's objects.
+		home = filepath.Dir(s.File)
+	}
 	if _, isAbove := source.PathIn(home, dir); isAbove && (s.Settings.Root || top == "") {
 		s.Root = home
 	}
@@ -54,25 +62,58 @@ func Find(path, file string) (Setup, error) {
 }
 
 // nearestConfig looks in dir and above it, as far as top. It returns "" if there is none.
-func nearestConfig(dir, top string) string {
+func nearestConfig(files source.Spec, dir, top string) (string, error) {
 	for ; ; dir = filepath.Dir(dir) {
-		name := filepath.Join(dir, config.FileName)
-		if _, err := os.Lstat(name); err == nil {
-			return name
-		}
-		if dir == top || dir == filepath.Dir(dir) {
-			return ""
+		name, err := configIn(files, dir)
+		if name != "" || err != nil || dir == top || dir == filepath.Dir(dir) {
+			return name, err
 		}
 	}
 }
 
+// configIn returns a folder's configuration file, or "".
+func configIn(files source.Spec, dir string) (string, error) {
+	found := ""
+	for _, base := range config.FileNames {
+		name := filepath.Join(dir, base)
+		if !files.HasFile(name) {
+			continue
+		}
+		if found != "" {
+			shown := Setup{File: found}.shownFile()
+			return "", fmt.Errorf("%s and %s are both there; keep one of them", shown, base)
+		}
+		found = name
+	}
+	return found, nil
+}
+
+// isReconfiguredBy reports whether changes reach the configuration, or a name that it could have.
+func (s Setup) isReconfiguredBy(changes source.Changes) bool {
+	name, isInside := s.configPath()
+	if s.isNamed || !isInside {
+		return isInside && changes.Cover(name)
+	}
+	return slices.ContainsFunc(config.FileNames, func(base string) bool {
+		return changes.Cover(path.Join(path.Dir(name), base))
+	})
+}
+
 // reread returns the setup after its configuration has been changed, made or deleted. The root stays.
 func (s Setup) reread(overlay source.Overlay) (Setup, error) {
+	files := source.Spec{Root: s.Root, Overlay: overlay}
 	s.File = cmp.Or(s.File, filepath.Join(s.Root, config.FileName))
+	if !s.isNamed {
+		found, err := configIn(files, filepath.Dir(s.File))
+		if err != nil {
+			return s, err
+		}
+		s.File = cmp.Or(found, s.File)
+	}
 	if !s.isNamed && leaves(s.Root, s.File) {
 		return s, fmt.Errorf("%s: %w", s.shownFile(), source.ErrOutside)
 	}
-	data, err := source.Spec{Root: s.Root, Overlay: overlay}.ReadFile(s.File)
+	data, err := files.ReadFile(s.File)
 	if errors.Is(err, fs.ErrNotExist) && !s.isNamed {
 		return Setup{Root: s.Root, Settings: config.Default()}, nil
 	}

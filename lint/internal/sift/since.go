@@ -62,6 +62,9 @@ func (b *Base) caveats(head *fleet.Fleet, shown []*Occurrence) []string {
 	}
 	affected := affectedBy(shown, head)
 	var names []string
+	if len(shown) > 0 {
+		names = unseenOnlyIn(b.fleet, head)
+	}
 	for _, app := range b.fleet.Apps {
 		if !app.IsSet && affected[app.Name()] && len(app.Gaps) > 0 {
 			names = append(names, app.Name())
@@ -74,6 +77,21 @@ func (b *Base) caveats(head *fleet.Fleet, shown []*Occurrence) []string {
 	return []string{phrase.Few(slices.Compact(names), maxNamed) +
 		" could not be checked in full at the base revision, so old findings may count as new; " +
 		"synclint fetch --since downloads what the base needs"}
+}
+
+// unseenOnlyIn returns the places that may hold Applications which only the head is known to have.
+func unseenOnlyIn(base, head *fleet.Fleet) []string {
+	inHead := map[string]bool{}
+	for _, unseen := range head.Unseen {
+		inHead[unseen.Path] = true
+	}
+	var paths []string
+	for _, unseen := range base.Unseen {
+		if !inHead[unseen.Path] {
+			paths = append(paths, unseen.Path)
+		}
+	}
+	return paths
 }
 
 // affectedBy names the Applications with findings, and their parents: a gap in one hides its children from the base.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -31,10 +32,15 @@ type memory struct {
 	dirs     map[string][]Entry
 	kinds    map[string]Kind
 	contents map[string][]byte
+	// submodules holds the commit that is recorded for each of those directories.
+	submodules map[string]string
 }
 
 func newMemory() *memory {
-	return &memory{dirs: map[string][]Entry{}, kinds: map[string]Kind{".": Dir}, contents: map[string][]byte{}}
+	return &memory{
+		dirs: map[string][]Entry{}, kinds: map[string]Kind{".": Dir},
+		contents: map[string][]byte{}, submodules: map[string]string{},
+	}
 }
 
 func (m *memory) add(name string, kind Kind, data []byte) {
@@ -48,7 +54,7 @@ func (m *memory) add(name string, kind Kind, data []byte) {
 	}
 }
 
-func (m *memory) list(dir string) []Entry { return append([]Entry(nil), m.dirs[dir]...) }
+func (m *memory) list(dir string) ([]Entry, error) { return slices.Clone(m.dirs[dir]), nil }
 
 func (m *memory) read(name string, _ Kind) ([]byte, error) {
 	data := m.contents[name]
@@ -75,6 +81,14 @@ func UnpackRepository(archive []byte) (*Tree, error) {
 	return unpack(archive, MaxRepositorySize, false)
 }
 
+// submoduleRecord marks a directory in a CommitArchive as a submodule, and holds its commit.
+const submoduleRecord = "SYNCLINT.submodule"
+
+// SubmoduleHeader returns the entry of a CommitArchive for a submodule.
+func SubmoduleHeader(dir, commit string) *tar.Header {
+	return &tar.Header{Typeflag: tar.TypeDir, Name: dir, Mode: 0o755, PAXRecords: map[string]string{submoduleRecord: commit}}
+}
+
 func unpack(archive []byte, limit int64, dropTopDir bool) (*Tree, error) {
 	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
 	if err != nil {
@@ -92,7 +106,8 @@ func unpack(archive []byte, limit int64, dropTopDir bool) (*Tree, error) {
 		if total += min(header.Size, limit) + archiveEntryCost; total > limit {
 			return nil, fmt.Errorf("the archive is %w of %d MiB", ErrUnpackLimit, limit>>20)
 		}
-		if header.Typeflag != tar.TypeReg && header.Typeflag != tar.TypeSymlink {
+		commit, isSubmodule := header.PAXRecords[submoduleRecord]
+		if header.Typeflag != tar.TypeReg && header.Typeflag != tar.TypeSymlink && !isSubmodule {
 			continue
 		}
 		if len(header.Name) > maxPathLength {
@@ -107,6 +122,9 @@ func unpack(archive []byte, limit int64, dropTopDir bool) (*Tree, error) {
 		}
 		switch {
 		case name == "" || name == ".":
+		case isSubmodule:
+			content.add(name, Dir, nil)
+			content.submodules[name] = commit
 		case header.Typeflag == tar.TypeSymlink:
 			content.add(name, Link, []byte(header.Linkname))
 		default:

@@ -12,7 +12,7 @@ type Changes map[string]bool
 // Add notes a path.
 func (c Changes) Add(name string) {
 	name = path.Clean(name)
-	if path.Base(name) == ".gitignore" {
+	if base := path.Base(name); base == ".gitignore" || base == gitmodules {
 		name = path.Dir(name) // It decides what its whole folder is seen to hold.
 	}
 	c[name] = true

@@ -18,17 +18,41 @@ func (s Spec) ReadFile(name string) ([]byte, error) {
 	} else if isOverlaid {
 		return file.Content, nil
 	}
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a file")
+	}
+	if within, isWithin := s.pathOf(name); err != nil && isWithin {
+		if tree := s.Unfiltered(); tree.IsLeftOut(within) {
+			return tree.Read(within)
+		}
 	}
 	return ReadStream(name)
 }
 
-func (s Spec) overlaid(name string) (Unsaved, bool) {
+// HasFile reports whether there is anything at a name for ReadFile to try, be it only a link that leads nowhere.
+func (s Spec) HasFile(name string) bool {
+	if file, isOverlaid := s.overlaid(name); isOverlaid {
+		return !file.Deleted
+	}
+	if _, err := os.Lstat(name); err == nil {
+		return true
+	}
+	within, isWithin := s.pathOf(name)
+	return isWithin && s.Unfiltered().IsLeftOut(within)
+}
+
+// pathOf returns the path by which the root leads to a name on disk, and whether it does.
+func (s Spec) pathOf(name string) (string, bool) {
 	absolute, err := filepath.Abs(name)
 	within, isWithin := PathIn(s.Root, absolute)
+	return within, err == nil && isWithin
+}
+
+func (s Spec) overlaid(name string) (Unsaved, bool) {
+	within, isWithin := s.pathOf(name)
 	file, isOverlaid := s.Overlay[within]
-	return file, err == nil && isWithin && isOverlaid
+	return file, isWithin && isOverlaid
 }
 
 // ReadStream reads a file or a pipe to its end, within the limit on a file's size.
@@ -46,7 +70,9 @@ func ReadStream(name string) ([]byte, error) {
 }
 
 // Unfiltered returns the working tree with what git ignores, for files of synclint's own such as Rego rules.
-func (s Spec) Unfiltered() *Tree { return &Tree{storage: &folder{root: s.Root, overlay: s.Overlay}} }
+func (s Spec) Unfiltered() *Tree {
+	return &Tree{storage: withLeftOut(&folder{root: s.Root, overlay: s.Overlay}, FindGit(s.Root))}
+}
 
 // FilesBelow returns the files in and below a folder, or name itself if it is a file. It refuses a link that it would
 // otherwise have to pass over in silence.
@@ -56,9 +82,16 @@ func (t *Tree) FilesBelow(name string) (files []string, err error) {
 		_, err = t.Read(name)
 		return []string{name}, err
 	}
+	if unseen := t.Unseen(name); unseen != nil {
+		return nil, unseen
+	}
 	Walk(t, name, func(name string, entry Entry) bool {
 		switch _, kind := t.Stat(name); {
-		case err != nil || entry.Kind == Dir:
+		case err != nil:
+		case entry.Kind == Dir:
+			if unseen := t.Unseen(name); unseen != nil {
+				err = unseen
+			}
 		case kind == File:
 			files = append(files, name)
 		case kind == Dir:

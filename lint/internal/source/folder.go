@@ -27,8 +27,11 @@ type folder struct {
 
 func (f *folder) onDisk(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
-func (f *folder) listOnDisk(dir string) []Entry {
-	found, _ := os.ReadDir(f.onDisk(dir)) // What cannot be listed is as good as empty.
+func (f *folder) listOnDisk(dir string) ([]Entry, error) {
+	found, err := os.ReadDir(f.onDisk(dir))
+	if err != nil {
+		return nil, WithoutPath(err)
+	}
 	entries := make([]Entry, 0, len(found))
 	for _, entry := range found {
 		switch mode := entry.Type(); {
@@ -41,17 +44,31 @@ func (f *folder) listOnDisk(dir string) []Entry {
 			entries = append(entries, Entry{entry.Name(), Link})
 		}
 	}
-	return entries
+	return entries, nil
 }
 
-func (f *folder) list(dir string) []Entry {
-	entries := f.overlay.apply(dir, f.listOnDisk)
-	if f.tracked == nil {
-		return entries
+// overlaid lists a directory with the overlay's changes.
+func (f *folder) overlaid(dir string) ([]Entry, error) {
+	var failure error
+	entries := f.overlay.apply(dir, func(listed string) []Entry {
+		found, err := f.listOnDisk(listed)
+		// The overlay or a sparse checkout may have a directory that the disk lacks.
+		if listed == dir && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			failure = err
+		}
+		return found
+	})
+	return entries, failure
+}
+
+func (f *folder) list(dir string) ([]Entry, error) {
+	entries, err := f.overlaid(dir)
+	if err != nil || f.tracked == nil {
+		return entries, err
 	}
 	patterns := f.ignorePatterns(dir, entries)
 	if len(patterns) == 0 {
-		return entries
+		return entries, nil
 	}
 	matcher := gitignore.NewMatcher(patterns)
 	return slices.DeleteFunc(entries, func(entry Entry) bool {
@@ -61,7 +78,7 @@ func (f *folder) list(dir string) []Entry {
 		}
 		tracked := f.tracked()
 		return len(tracked) > 0 && !tracked[name]
-	})
+	}), nil
 }
 
 // isBuiltDependency spares what "helm dependency build" leaves behind: Argo CD builds the same.
@@ -78,7 +95,8 @@ func (f *folder) ignorePatterns(dir string, entries []Entry) []gitignore.Pattern
 		parent := path.Dir(dir)
 		inherited, ok := f.patterns.Load(parent)
 		if !ok {
-			inherited = f.ignorePatterns(parent, f.overlay.apply(parent, f.listOnDisk))
+			siblings, _ := f.overlaid(parent) // It was listed on the way here.
+			inherited = f.ignorePatterns(parent, siblings)
 		}
 		patterns = slices.Clip(inherited.([]gitignore.Pattern))
 	}
@@ -100,7 +118,7 @@ func (f *folder) read(name string, kind Kind) ([]byte, error) {
 		if filepath.IsAbs(target) {
 			target = "/"
 		}
-		return []byte(filepath.ToSlash(target)), err
+		return []byte(filepath.ToSlash(target)), WithoutPath(err)
 	}
 	if file, ok := f.overlay[name]; ok {
 		return readSized(bytes.NewReader(file.Content), int64(len(file.Content)))

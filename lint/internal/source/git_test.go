@@ -60,20 +60,21 @@ func TestRevisionsAsTrees(t *testing.T) {
 	origin.commit(files{"deploy/a": "second"})
 	repo := origin.copy() // Its objects and refs are packed, and release/1 is only origin's.
 	files{"deploy/a": "not committed"}.writeTo(t, repo.dir)
-	found := FindGit(repo.dir)
+	deploy := openWorkspace(t, Spec{Root: filepath.Join(repo.dir, "deploy")})
 	for revision, want := range map[string]string{
 		"HEAD": "second", "main": "second", "HEAD~1": "first", "light": "first", "v1.0.0": "first", "release/1": "first",
-		"origin/release/1": "first", first: "first", first[:7]: "first",
+		"origin/release/1": "first", first: "first", first[:7]: "first", "@^": "first", "HEAD^0": "second", "HEAD^1~0": "first",
+		"v1.0.0^{commit}": "first", "v1.0.0^{}": "first", "HEAD^{/change}": "second", "origin": "second", "tags/light": "first",
 	} {
-		tree, err := found.Tree(revision, "deploy")
+		tree, err := deploy.revision(revision)
 		must(t, err)
 		expectFile(t, tree, "a", want)
 	}
-	absent, err := found.Tree("HEAD", "not/yet")
+	absent, err := openWorkspace(t, Spec{Root: filepath.Join(repo.dir, "not", "yet")}).revision("HEAD")
 	must(t, err)
 	expectPaths(t, absent)
-	for _, revision := range []string{"missing", "HEAD~9", "^1.0", "HEAD^{/", "@{", "", "*", strings.Repeat("0", 40)} {
-		if _, err := found.Tree(revision, "."); err == nil {
+	for _, revision := range []string{"missing", "HEAD~9", "^1.0", "HEAD^{/", "@{", "HEAD@{1}", "HEAD^2", "HEAD^{/none}", "config", "refs/../HEAD", "", "*", strings.Repeat("0", 40)} {
+		if _, err := deploy.revision(revision); err == nil {
 			t.Errorf("%q: no error", revision)
 		}
 	}
@@ -153,8 +154,25 @@ func TestCloneThatBorrowsItsObjects(t *testing.T) {
 		if repack {
 			origin.git("repack", "-qad")
 		}
-		tree, err := FindGit(origin.copy("--reference", origin.dir).dir).Tree("origin/main", ".")
+		tree, err := openWorkspace(t, Spec{Root: origin.copy("--reference", origin.dir).dir}).revision("origin/main")
 		must(t, err)
 		expectFile(t, tree, "a", "1")
+	}
+}
+
+func TestOnlyABranchIsABranch(t *testing.T) {
+	origin := newClone(t)
+	commit := origin.commit(files{"a": "1"})
+	origin.git("branch", "release-1")
+	origin.git("tag", "stable")
+	repo := origin.copy()
+	repo.git("update-ref", "refs/remotes/upstream/env/2", commit)
+	for revision, want := range map[string]string{
+		"main": "main", "release-1": "release-1", "origin/release-1": "release-1", "refs/remotes/origin/release-1": "release-1",
+		"upstream/env/2": "env/2", "stable": "", commit: "", "HEAD": "", "origin/HEAD": "", "origin/release-1~1": "",
+	} {
+		if got, ok := FindGit(repo.dir).Branch(revision); ok != (want != "") || ok && got != want {
+			t.Errorf("%s: got %q, %v, want %q", revision, got, ok, want)
+		}
 	}
 }

@@ -112,13 +112,13 @@ type clone struct {
 	dir string
 }
 
-func newClone(t *testing.T) clone {
+func newClone(t *testing.T, options ...string) clone {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("the test needs git to make its repository")
 	}
 	c := clone{t, t.TempDir()}
-	c.git("init", "-q", "-b", "main")
+	c.git(append([]string{"init", "-q", "-b", "main"}, options...)...)
 	return c
 }
 
@@ -126,7 +126,7 @@ func (c clone) git(arguments ...string) string {
 	c.t.Helper()
 	command := exec.Command("git", append([]string{"-C", c.dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, arguments...)...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
-	command.Env = append(command.Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)
+	command.Env = append(command.Env, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		c.t.Fatalf("git %v: %v\n%s", arguments, err, output)

@@ -86,6 +86,6 @@ func (x *Index[Reader]) Reached(changes Changes) map[Reader]bool {
 
 // isDirect reports whether a path is clean, and leads through no link.
 func (t *Tree) isDirect(name string) bool {
-	_, kind, links := t.resolve(name)
-	return links == 0 && kind != Outside && !path.IsAbs(name) && path.Clean(name) == name
+	found := t.resolve(name)
+	return found.links == 0 && found.kind != Outside && !path.IsAbs(name) && path.Clean(name) == name
 }

@@ -1,51 +1,53 @@
 package source
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
+	"errors"
+	"fmt"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/synclint/synclint/lint/internal/source/gitdir"
 )
 
-// IsPartialAt reports whether a partial clone has left on the server any of the content by which a revision differs from HEAD.
-func (g *Git) IsPartialAt(revision string) bool {
-	packs, _ := os.ReadDir(filepath.Join(g.commonDir, "objects", "pack")) // Without packs it is not partial.
-	if !slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return filepath.Ext(pack.Name()) == ".promisor" }) {
-		return false
+// CheckBase returns an error if the clone lacks any of the content by which a commit differs from HEAD.
+func (g *Git) CheckBase(commit string) error {
+	base, baseErr := g.commit(commit)
+	head, headErr := g.commit("HEAD")
+	if err := errors.Join(baseErr, headErr); err != nil {
+		return err
 	}
-	g.lock.Lock()
-	defer g.lock.Unlock()
-	older, errOlder := g.commit(revision)
-	head, errHead := g.commit("HEAD")
-	return errOlder == nil && errHead == nil && g.lacksChange(object.TreeEntry{Mode: filemode.Dir, Hash: older.TreeHash}, head.TreeHash)
+	if g.repo.Has(base.Tree) && !g.lacksChange(gitdir.Entry{Mode: filemode.Dir, ID: base.Tree}, head.Tree) {
+		return nil
+	}
+	if g.repo.IsPartial() {
+		cure := fmt.Sprintf("git diff --stat %s HEAD", commit)
+		return fmt.Errorf("the clone is partial, and lacks files of the merge base; run %q, which downloads them", cure)
+	}
+	return errors.New(`files of the merge base cannot be read from the clone; "git fsck" says why`)
 }
 
-func (g *Git) lacksChange(older object.TreeEntry, newer plumbing.Hash) bool {
-	if older.Hash == newer || older.Mode == filemode.Submodule {
+func (g *Git) lacksChange(older gitdir.Entry, newer gitdir.ID) bool {
+	if older.ID == newer || older.Mode == filemode.Submodule {
 		return false
 	}
-	if g.repo.Storer.HasEncodedObject(older.Hash) != nil {
+	if older.Mode != filemode.Dir {
+		return !g.repo.Has(older.ID)
+	}
+	before, err := g.repo.Tree(older.ID)
+	if err != nil {
 		return true
 	}
-	after := g.entriesOf(newer)
-	for name, entry := range g.entriesOf(older.Hash) {
-		if g.lacksChange(entry, after[name].Hash) {
+	after := map[string]gitdir.ID{}
+	if newer != "" {
+		entries, _ := g.repo.Tree(newer) // It may be a file by now.
+		for _, entry := range entries {
+			after[entry.Name] = entry.ID
+		}
+	}
+	for _, entry := range before {
+		if g.lacksChange(entry, after[entry.Name]) {
 			return true
 		}
 	}
 	return false
-}
-
-// entriesOf returns nothing for what is no tree.
-func (g *Git) entriesOf(hash plumbing.Hash) map[string]object.TreeEntry {
-	entries := map[string]object.TreeEntry{}
-	if tree, err := g.repo.TreeObject(hash); err == nil {
-		for _, entry := range tree.Entries {
-			entries[entry.Name] = entry
-		}
-	}
-	return entries
 }

@@ -3,6 +3,8 @@ package source
 import (
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/synclint/synclint/lint/internal/secret"
 )
 
@@ -31,6 +33,8 @@ type Remote struct {
 	Chart string
 	// Version is a revision, version, range or digest, as written.
 	Version string
+	// TagPrefix narrows a range to the git tags that start with it.
+	TagPrefix string `cbor:",omitempty"`
 }
 
 // Chart returns the Remote for a chart. Argo CD writes an OCI repository without a scheme.
@@ -52,6 +56,20 @@ func Repository(url, revision string) Remote {
 	return Remote{Kind: GitRemote, URL: url, Version: revision}
 }
 
+// WithTagPrefix applies a source's tagPrefix, which holds for a version or a range and for no other revision.
+func (r Remote) WithTagPrefix(prefix string) Remote {
+	isWholeCommit := len(r.Version) == 40 && commitID.MatchString(strings.ToLower(r.Version))
+	if r.Kind != GitRemote || isWholeCommit {
+		return r
+	}
+	if _, err := semver.NewVersion(r.Version); err == nil {
+		r.Version = prefix + r.Version
+	} else if _, err := semver.NewConstraint(r.Version); err == nil {
+		r.TagPrefix = prefix
+	}
+	return r
+}
+
 // IsLocal reports whether r is the tree that is being linted.
 func (r Remote) IsLocal() bool { return r == Remote{} }
 
@@ -62,7 +80,7 @@ func (r Remote) String() string {
 	case r.Kind == ChartRemote:
 		return strings.TrimSpace("chart "+r.Chart+" "+r.Version) + " from " + url
 	case r.Version != "":
-		return url + " at " + r.Version
+		return url + " at " + r.TagPrefix + r.Version
 	}
 	return url
 }
@@ -73,7 +91,11 @@ func (r Remote) key() string {
 	if r.Kind == GitRemote {
 		url = CanonicalURL(url)
 	}
-	return strings.Join([]string{string(r.Kind), url, r.Chart, r.Version}, "\x00")
+	parts := []string{string(r.Kind), url, r.Chart, r.Version}
+	if r.TagPrefix != "" {
+		parts = append(parts, r.TagPrefix)
+	}
+	return strings.Join(parts, "\x00")
 }
 
 // WithoutCredentials removes user names, passwords and tokens from the URLs in text.

@@ -21,6 +21,8 @@ const (
 	ChartArchive Format = "chart"
 	// TreeArchive is a gzipped tar of files and links, from the root.
 	TreeArchive Format = "tree"
+	// CommitArchive is a TreeArchive that also records the commit of each submodule.
+	CommitArchive Format = "commit"
 	// PlainFile is one file's content.
 	PlainFile Format = "file"
 )
@@ -42,7 +44,20 @@ type pointer struct {
 	Format   Format
 	Resolved string
 	Digest   string
+	// Absence is set in place of the rest.
+	Absence *Absence `json:",omitempty"`
 }
+
+// Absence is a server's word that a Remote does not exist.
+type Absence struct {
+	// Remote is not stored, as it may hold credentials.
+	Remote Remote `json:"-"`
+	Answer string
+	// FromMirror is set if the server that was asked is not the one that Argo CD asks.
+	FromMirror bool
+}
+
+func (a *Absence) Error() string { return a.Remote.String() + " does not exist: " + a.Answer }
 
 func (s Store) file(kind, secret string) (string, cachefile.Key) {
 	name := sha256.Sum256([]byte("name\x00" + secret))
@@ -73,10 +88,19 @@ func (s Store) Put(remote Remote, content Fetched) error {
 	}
 	sum := sha256.Sum256(content.Data)
 	digest := hex.EncodeToString(sum[:])
-	record, err := json.Marshal(pointer{content.Format, content.Resolved, digest})
-	if err == nil {
-		err = s.write("content", digest, content.Data)
+	if err := s.write("content", digest, content.Data); err != nil {
+		return fmt.Errorf("cannot write to the cache: %w", err)
 	}
+	return s.point(remote, pointer{Format: content.Format, Resolved: content.Resolved, Digest: digest})
+}
+
+// PutAbsence records that a Remote does not exist, in place of what it had. A later Put replaces that in turn.
+func (s Store) PutAbsence(remote Remote, absence Absence) error {
+	return s.point(remote, pointer{Absence: &absence})
+}
+
+func (s Store) point(remote Remote, to pointer) error {
+	record, err := json.Marshal(to)
 	if err == nil {
 		err = s.write("names", remote.key(), record)
 	}
@@ -92,10 +116,28 @@ func (s Store) pointer(remote Remote) (pointer, bool) {
 	return found, ok && json.Unmarshal(record, &found) == nil
 }
 
+func (s Store) identity(remote Remote) identity {
+	found, ok := s.pointer(remote)
+	if found.Absence != nil {
+		return identity{text: fmt.Sprint("absent ", found.Absence.FromMirror, found.Absence.Answer)}
+	}
+	return identity{string(found.Format) + found.Digest, ok}
+}
+
+// whyNot returns the error for a Remote that Get does not find.
+func (s Store) whyNot(remote Remote) error {
+	found, _ := s.pointer(remote)
+	if found.Absence == nil {
+		return fmt.Errorf("%s is %w", remote, ErrNotCached)
+	}
+	found.Absence.Remote = remote
+	return found.Absence
+}
+
 // Get returns what is stored for a Remote.
 func (s Store) Get(remote Remote) (Fetched, bool) {
 	found, ok := s.pointer(remote)
-	if !ok {
+	if !ok || found.Absence != nil {
 		return Fetched{}, false
 	}
 	data, ok := s.read("content", found.Digest)
@@ -106,7 +148,7 @@ func (f Fetched) tree() (*Tree, error) {
 	switch f.Format {
 	case ChartArchive:
 		return UnpackChart(f.Data)
-	case TreeArchive:
+	case TreeArchive, CommitArchive:
 		return UnpackRepository(f.Data)
 	}
 	return InMemory(map[string][]byte{RemoteFileName: f.Data}), nil

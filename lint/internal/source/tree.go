@@ -48,7 +48,7 @@ type Entry struct {
 
 // storage holds a tree's content. Its paths are clean and free of links; the root is ".".
 type storage interface {
-	list(dir string) []Entry
+	list(dir string) ([]Entry, error)
 	// read returns a file's content, or a link's target.
 	read(path string, kind Kind) ([]byte, error)
 }
@@ -60,7 +60,7 @@ type Tree struct {
 	// fixedID identifies the whole content of a tree that cannot change. It is empty for a folder on disk.
 	fixedID string
 	// These go by real paths, so that a change to one leaves no copy under the name of a link.
-	listings sync.Map // path to []Entry
+	listings sync.Map // path to listing
 	contents sync.Map // path to []byte
 	digests  sync.Map // path to Digest
 }
@@ -68,18 +68,27 @@ type Tree struct {
 // Digest is a SHA-256 sum.
 type Digest [sha256.Size]byte
 
-func (t *Tree) entries(dir string) []Entry {
-	if known, ok := t.listings.Load(dir); ok {
-		return known.([]Entry)
-	}
-	entries := t.storage.list(dir)
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	t.listings.Store(dir, entries)
-	return entries
+// listing is a directory's entries, or why it has none to show.
+type listing struct {
+	entries []Entry
+	unseen  *Unseen
 }
 
-func (t *Tree) kindOf(dir, name string) Kind {
-	entries := t.entries(dir)
+func (t *Tree) listing(dir string) listing {
+	if known, ok := t.listings.Load(dir); ok {
+		return known.(listing)
+	}
+	entries, err := t.storage.list(dir)
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	found := listing{entries, unseenAt(dir, err)}
+	t.listings.Store(dir, found)
+	return found
+}
+
+func (t *Tree) kindOf(dir, name string) Kind { return t.listing(dir).kindOf(name) }
+
+func (l listing) kindOf(name string) Kind {
+	entries := l.entries
 	i, found := slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 	if !found {
 		return Missing
@@ -87,44 +96,71 @@ func (t *Tree) kindOf(dir, name string) Kind {
 	return entries[i].Kind
 }
 
-// Stat follows links and returns the real path and what it names.
+// Stat follows links and returns the real path and what it names. What lies in an Unseen folder is Missing.
 func (t *Tree) Stat(name string) (string, Kind) {
-	resolved, kind, _ := t.resolve(name)
-	return resolved, kind
+	found := t.resolve(name)
+	return found.path, found.kind
 }
 
-// resolve is Stat, and also counts the links on the way.
-func (t *Tree) resolve(name string) (resolved string, kind Kind, hops int) {
-	resolved, kind = ".", Dir
+// resolution is where a path leads.
+type resolution struct {
+	path string
+	kind Kind
+	// links counts those on the way.
+	links int
+	// unseen is what kept the path from being followed to its end.
+	unseen *Unseen
+}
+
+func (t *Tree) resolve(name string) resolution {
+	at := resolution{path: ".", kind: Dir}
+	end := func(kind Kind, unseen *Unseen) resolution { return resolution{name, kind, at.links, unseen} }
 	for rest := name; rest != ""; {
 		var segment string
 		segment, rest, _ = strings.Cut(rest, "/")
 		switch {
 		case segment == "" || segment == ".":
-		case kind != Dir:
-			return name, Missing, hops
+		case at.kind != Dir:
+			return end(Missing, nil)
 		case segment == "..":
-			if resolved == "." {
-				return name, Outside, hops
+			if at.path == "." {
+				return end(Outside, nil)
 			}
-			resolved = path.Dir(resolved)
+			at.path = path.Dir(at.path)
 		default:
-			next := join(resolved, segment)
-			if kind = t.kindOf(resolved, segment); kind != Link {
-				resolved = next
+			dir := t.listing(at.path)
+			if dir.unseen != nil {
+				return end(Missing, dir.unseen)
+			}
+			next := join(at.path, segment)
+			if at.kind = dir.kindOf(segment); at.kind != Link {
+				at.path = next
 				continue
 			}
+			at.links++
 			target, err := t.storage.read(next, Link)
-			if hops++; err != nil || hops > maxLinkHops {
-				return name, Missing, hops
+			if err != nil || at.links > maxLinkHops {
+				return end(Missing, unseenFile(next, err))
 			}
 			if path.IsAbs(string(target)) {
-				return name, Outside, hops
+				return end(Outside, nil)
 			}
-			rest, kind = string(target)+"/"+rest, Dir
+			rest = string(target) + "/" + rest
+			at.kind = Dir
 		}
 	}
-	return resolved, kind, hops
+	return at
+}
+
+// Unseen returns why a path cannot be reached or, if it is a directory, listed. It is nil if nothing is in the way.
+func (t *Tree) Unseen(name string) *Unseen { return t.list(name).unseen }
+
+func (t *Tree) list(dir string) listing {
+	found := t.resolve(dir)
+	if found.kind != Dir {
+		return listing{unseen: found.unseen}
+	}
+	return t.listing(found.path)
 }
 
 func join(dir, name string) string {
@@ -135,21 +171,20 @@ func join(dir, name string) string {
 }
 
 // List returns a directory's entries in byte order, or nil.
-func (t *Tree) List(dir string) []Entry {
-	resolved, kind := t.Stat(dir)
-	if kind != Dir {
-		return nil
-	}
-	return t.entries(resolved)
-}
+func (t *Tree) List(dir string) []Entry { return t.list(dir).entries }
 
-// Read returns a file's content, which the caller must not change.
+// Read returns a file's content, which the caller must not change. The error is an *Unseen if the fault is not the
+// repository's.
 func (t *Tree) Read(name string) ([]byte, error) {
 	if known, ok := t.contents.Load(name); ok {
 		return known.([]byte), nil
 	}
-	resolved, kind := t.Stat(name)
-	switch kind {
+	found := t.resolve(name)
+	if found.unseen != nil {
+		return nil, found.unseen
+	}
+	resolved := found.path
+	switch found.kind {
 	case Outside:
 		return nil, fmt.Errorf("%s: %w", name, ErrOutside)
 	case Dir:
@@ -161,6 +196,9 @@ func (t *Tree) Read(name string) ([]byte, error) {
 		return known.([]byte), nil
 	}
 	data, err := t.storage.read(resolved, File)
+	if unseen := unseenFile(resolved, err); unseen != nil {
+		return nil, unseen
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"crypto/sha256"
+	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -30,7 +31,7 @@ type Input struct {
 // Answer sums up what the workspace now says to an input.
 func (w *Workspace) Answer(input Input) Digest {
 	if input.Question == AskTree {
-		return sha256.Sum256([]byte(w.identity(input.Remote)))
+		return sha256.Sum256([]byte(w.identity(input.Remote).text))
 	}
 	tree, err := w.Tree(input.Remote)
 	if err != nil {
@@ -39,12 +40,18 @@ func (w *Workspace) Answer(input Input) Digest {
 	if input.Question == AskRead {
 		return tree.Digest(input.Path)
 	}
-	resolved, kind := tree.Stat(input.Path)
-	answer := append([]byte(resolved), 0, byte(kind))
+	found := tree.resolve(input.Path)
+	answer := append([]byte(found.path), 0, byte(found.kind))
+	unseen := found.unseen
 	if input.Question == AskList {
-		for _, entry := range tree.List(input.Path) {
+		listed := tree.list(input.Path)
+		unseen = listed.unseen
+		for _, entry := range listed.entries {
 			answer = append(append(answer, entry.Name...), 0, byte(entry.Kind))
 		}
+	}
+	if unseen != nil {
+		answer = append(append(answer, 0), unseen.Error()...)
 	}
 	return sha256.Sum256(answer)
 }
@@ -55,6 +62,8 @@ type Recorder struct {
 	inputs    map[Input]bool
 	// read holds every file that was read, also of a tree that cannot change.
 	read map[readFile]bool
+	// unseen holds what stood in the way of a question, by its description.
+	unseen map[string]*Unseen
 	// Unrepeatable is set when something happened that the inputs do not account for.
 	Unrepeatable bool
 }
@@ -66,7 +75,7 @@ type readFile struct {
 
 // Record starts a Recorder.
 func (w *Workspace) Record() *Recorder {
-	return &Recorder{workspace: w, inputs: map[Input]bool{}, read: map[readFile]bool{}}
+	return &Recorder{workspace: w, inputs: map[Input]bool{}, read: map[readFile]bool{}, unseen: map[string]*Unseen{}}
 }
 
 // Files returns the name and content of each file that was read, in no fixed order.
@@ -102,7 +111,25 @@ func (r *Recorder) Fork() *Recorder { return r.workspace.Record() }
 func (r *Recorder) Join(other *Recorder) {
 	maps.Copy(r.inputs, other.inputs)
 	maps.Copy(r.read, other.read)
+	for _, unseen := range other.unseen {
+		r.addUnseen(unseen)
+	}
 	r.Unrepeatable = r.Unrepeatable || other.Unrepeatable
+}
+
+func (r *Recorder) addUnseen(unseen *Unseen) {
+	if known := r.unseen[unseen.Error()]; known == nil || known.WasOnlyListed {
+		r.unseen[unseen.Error()] = unseen
+	}
+}
+
+// Unseen returns all that stood in the way of a question, in a fixed order.
+func (r *Recorder) Unseen() []*Unseen {
+	var all []*Unseen
+	for _, key := range slices.Sorted(maps.Keys(r.unseen)) {
+		all = append(all, r.unseen[key])
+	}
+	return all
 }
 
 // Inputs returns what was noted, in a fixed order.
@@ -134,10 +161,27 @@ func (v View) note(question Question, path string) {
 	}
 }
 
+// noteUnseen returns what it was given, with the name of this tree.
+func (v View) noteUnseen(question Question, unseen *Unseen) *Unseen {
+	if unseen == nil || v.recorder == nil {
+		return unseen
+	}
+	named := *unseen
+	named.In = v.Remote
+	named.WasOnlyListed = question == AskList
+	v.recorder.addUnseen(&named)
+	if v.tree.fixedID != "" { // No input would show that the objects have arrived.
+		v.recorder.Unrepeatable = true
+	}
+	return &named
+}
+
 // Stat is Tree.Stat.
 func (v View) Stat(path string) (string, Kind) {
 	v.note(AskStat, path)
-	return v.tree.Stat(path)
+	found := v.tree.resolve(path)
+	v.noteUnseen(AskStat, found.unseen)
+	return found.path, found.kind
 }
 
 // Is reports whether path names a thing of that kind.
@@ -149,13 +193,18 @@ func (v View) Is(path string, kind Kind) bool {
 // List is Tree.List.
 func (v View) List(dir string) []Entry {
 	v.note(AskList, dir)
-	return v.tree.List(dir)
+	listed := v.tree.list(dir)
+	v.noteUnseen(AskList, listed.unseen)
+	return listed.entries
 }
 
 // Read is Tree.Read.
 func (v View) Read(path string) ([]byte, error) {
 	v.note(AskRead, path)
 	data, err := v.tree.Read(path)
+	if unseen, ok := errors.AsType[*Unseen](err); ok {
+		return nil, v.noteUnseen(AskRead, unseen)
+	}
 	if v.recorder != nil && err == nil {
 		v.recorder.read[readFile{v.tree, path}] = true
 		// A large file is not kept, and so may have been saved since its answer was summed up.

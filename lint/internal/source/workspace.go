@@ -36,7 +36,7 @@ type Workspace struct {
 	git     *Git
 	ownURLs []string
 	trees   sync.Map // Remote to func() (*Tree, error)
-	ids     sync.Map // Remote to func() string
+	ids     sync.Map // Remote to func() identity
 }
 
 // Open opens a workspace.
@@ -54,23 +54,8 @@ func Open(spec Spec) (*Workspace, error) {
 		w.Local = &Tree{storage: tree.storage}
 		return w, nil
 	}
-	files := &folder{root: spec.Root, overlay: spec.Overlay}
-	if w.git != nil && w.git.Root == spec.Root {
-		files.tracked = sync.OnceValue(w.git.trackedPaths)
-	}
-	w.Local = &Tree{storage: files}
+	w.Local = &Tree{storage: workingTree(spec.Root, w.git, spec.Overlay)}
 	return w, nil
-}
-
-func (w *Workspace) revision(revision string) (*Tree, error) {
-	if w.git == nil {
-		return nil, errors.New("this is not a git repository")
-	}
-	within, err := filepath.Rel(w.git.Root, w.Spec.Root)
-	if err != nil {
-		return nil, err
-	}
-	return w.git.Tree(revision, filepath.ToSlash(within))
 }
 
 // IsOwn reports whether url names this repository.
@@ -91,7 +76,8 @@ func (w *Workspace) IsMapped(url string) bool {
 	})
 }
 
-// Tree returns a Remote's files. The error wraps ErrNotCached if fetching would help.
+// Tree returns a Remote's files. The error wraps ErrNotCached if fetching would help, and is an *Absence if fetching
+// has shown that there are none.
 func (w *Workspace) Tree(remote Remote) (*Tree, error) {
 	if remote.IsLocal() {
 		return w.Local, nil
@@ -100,39 +86,56 @@ func (w *Workspace) Tree(remote Remote) (*Tree, error) {
 		if tree, found, err := w.nearby(remote); found {
 			return tree, err
 		}
-		content, ok := Store{w.Spec.CacheDir}.Get(remote)
-		if !ok {
-			return nil, fmt.Errorf("%s is %w", remote, ErrNotCached)
-		}
-		tree, err := content.tree()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", remote, err)
-		}
-		tree.fixedID = fmt.Sprintf("%x", sha256.Sum256(content.Data))
-		return tree, nil
+		return w.fetched(remote)
 	}))
 	return open.(func() (*Tree, error))()
 }
 
-// Has reports whether a Remote is at hand.
-func (w *Workspace) Has(remote Remote) bool { return w.identity(remote) != "" }
+// fetched unpacks a Remote from the cache.
+func (w *Workspace) fetched(remote Remote) (*Tree, error) {
+	store := Store{w.Spec.CacheDir}
+	content, ok := store.Get(remote)
+	if !ok {
+		return nil, store.whyNot(remote)
+	}
+	tree, err := content.tree()
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", remote, err)
+	case remote.Kind == GitRemote && content.Format == TreeArchive && hasSubmodules(tree):
+		// An earlier release stored it, and did not say which commits its submodules are at.
+		return nil, fmt.Errorf("%s is %w", remote, ErrNotCached)
+	case content.Format == CommitArchive && hasSubmodules(tree):
+		return w.withFetchedSubmodules(remote.URL, tree.storage.(*memory)), nil
+	}
+	tree.fixedID = fmt.Sprintf("%x", sha256.Sum256(content.Data))
+	return tree, nil
+}
 
-// identity says which content a Remote resolves to, without unpacking what was fetched. It is "" for none.
-func (w *Workspace) identity(remote Remote) string {
-	identify, _ := w.ids.LoadOrStore(remote, sync.OnceValue(func() string {
+// Has reports whether a Remote is at hand.
+func (w *Workspace) Has(remote Remote) bool { return w.identity(remote).isAtHand }
+
+// identity is which content a Remote resolves to.
+type identity struct {
+	text     string
+	isAtHand bool
+}
+
+// identity says which content a Remote resolves to, without unpacking what was fetched.
+func (w *Workspace) identity(remote Remote) identity {
+	identify, _ := w.ids.LoadOrStore(remote, sync.OnceValue(func() identity {
 		tree, found, err := w.nearby(remote)
 		switch {
 		case !found:
-			stored, _ := Store{w.Spec.CacheDir}.pointer(remote)
-			return stored.Digest
+			return Store{w.Spec.CacheDir}.identity(remote)
 		case err != nil:
-			return "error: " + err.Error()
+			return identity{"error: " + err.Error(), true}
 		case tree == w.Local:
-			return "local"
+			return identity{"local", true}
 		}
-		return "nearby " + tree.fixedID
+		return identity{"nearby " + tree.fixedID, true}
 	}))
-	return identify.(func() string)()
+	return identify.(func() identity)()
 }
 
 // nearby finds a Remote that needs no fetching: in a mapped folder, or in this clone.

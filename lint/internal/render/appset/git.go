@@ -32,7 +32,7 @@ func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 		if found, ok := placeholder.Find(url+" "+remote.Version, placeholder.Variable|placeholder.Token); ok {
 			return nil, new(output.Unfilled(found, ""))
 		}
-		return nil, err
+		return nil, output.AskedAt(output.Place{Field: at}, err)
 	}
 	var rows []row
 	for _, name := range g.matches(files, spec) {
@@ -89,7 +89,8 @@ func (g *generation) matches(files source.View, spec manifest.Map) []string {
 		for _, item := range items {
 			pattern := manifest.String(item, "path")
 			fixed := strings.TrimPrefix(pattern[:strings.IndexAny(pattern+"*", `*?[{\`)], "./")
-			leadsOn = leadsOn || strings.HasPrefix(fixed, name+"/") || strings.HasPrefix(name, fixed)
+			reachesDeeper := !wantsDirs || strings.Count(pattern, "/") > strings.Count(name, "/")
+			leadsOn = leadsOn || reachesDeeper && (strings.HasPrefix(fixed, name+"/") || strings.HasPrefix(name, fixed))
 			if (entry.Kind == source.Dir) == wantsDirs && match(pattern, name) {
 				excludes := item["exclude"] == true && (wantsDirs || g.ArgoCD.AtLeast(3, 1))
 				included, excluded = included || !excludes, excluded || excludes

@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -253,7 +254,7 @@ func (b *bundle) addDependencies(files source.View, dir string) error {
 			if strings.HasPrefix(dependency.Repository, "@") || strings.HasPrefix(dependency.Repository, "alias:") {
 				remote.URL = dependency.Repository
 			}
-			sub, err = b.readRemote(remote, dependency)
+			sub, err = b.readRemote(remote, dependency, place)
 		}
 		if err != nil {
 			return err
@@ -298,10 +299,13 @@ func satisfies(version, constraint string) bool {
 }
 
 // readRemote gives an empty stand-in for a chart that is not at hand, so that conditions and aliases still apply.
-func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency) (*chart.Chart, error) {
+func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, place output.Place) (*chart.Chart, error) {
 	files, err := b.found.Open(b.recorder, remote)
 	if err == nil {
 		return b.read(files, ".", ignorer{}, true, 1)
+	}
+	if _, isAbsent := errors.AsType[*output.Problem](err); isAbsent {
+		b.found.Fail(place, output.AskedAt(place, err)) // Helm downloads a dependency even if it is switched off.
 	}
 	marker := &chart.File{Name: "templates/_absent"}
 	b.absent[marker] = err

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -95,13 +96,13 @@ func (k *kustomization) localize(entry string, place output.Place) (string, bool
 	b := k.build
 	view, err := b.result.Open(b.Recorder, remote)
 	if err != nil {
-		b.result.Fail(output.Place{}, err)
+		b.result.Fail(output.Place{}, output.AskedAt(place, err))
 		return "", false
 	}
 	if remote.Kind == source.FileRemote || view.Is(within, source.File) {
 		data, err := view.Read(within)
 		if err != nil {
-			b.result.AddGap(output.Limit(remote.String() + ": " + err.Error()))
+			b.result.Fail(place, fmt.Errorf("%s: %w", remote, err))
 			return "", false
 		}
 		return b.add(k.dir, data, output.Object{Origin: output.Origin{Path: output.LocalPath(view, within), Entry: &place}}), true

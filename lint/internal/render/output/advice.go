@@ -33,6 +33,11 @@ const (
 	ExcludeChart
 	SetKubernetesVersion
 	UpdateSubmodules
+	AddressSubmodule
+	// WidenCheckout adds the folder at Path to a sparse checkout.
+	WidenCheckout
+	CompleteClone
+	AllowReading
 	PullLFS
 	Shrink
 	MovePluginBlock
@@ -48,7 +53,10 @@ var fixedAdvice = map[Action]string{
 	Fetch:                "run synclint fetch",
 	CorrectSources:       "correct sources in .synclint.yaml, or run synclint fetch",
 	SetKubernetesVersion: "set kubernetesVersion in .synclint.yaml",
-	UpdateSubmodules:     "run git submodule update --init",
+	UpdateSubmodules:     "run git submodule update --init --recursive",
+	AddressSubmodule:     "give it a whole URL in .gitmodules, or run git fetch in it",
+	CompleteClone:        "lint a clone that was made without --filter; if this is one, git fsck says what is wrong",
+	AllowReading:         "let the user who runs synclint read it",
 	PullLFS:              "run git lfs pull",
 	Shrink:               "make it smaller or, if it is a root, list it under exclude in .synclint.yaml",
 	MovePluginBlock:      "move the plugin block into the Application, and map it under plugins in .synclint.yaml",
@@ -108,10 +116,20 @@ func (a Advice) text() string {
 		return "give the real address, or " + add
 	case FillTemplate:
 		return "render the template before the check, and " + add
+	case WidenCheckout:
+		return widenCheckout(a.Path)
 	case ExcludeRoot:
 		return "correct that, or " + add
 	case ExcludeChart:
 		return fmt.Sprintf("correct that, or %s or roots: [{path: %s, valueFiles: [FILE]}]", add, entry)
 	}
 	return fixedAdvice[a.Action]
+}
+
+func widenCheckout(dir string) string {
+	const disable = "git sparse-checkout disable"
+	if dir == "." {
+		return "run " + disable
+	}
+	return fmt.Sprintf("run git sparse-checkout add %s, or %s", dir, disable)
 }

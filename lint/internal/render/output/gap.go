@@ -74,11 +74,6 @@ func StandInInvalid() Gap {
 	return NewGap(GeneratorGap, "its spec is not valid for a stand-in cluster", AddClusters)
 }
 
-// EmptySubmodule returns the gap for a submodule that is not checked out.
-func EmptySubmodule(dir string) Gap {
-	return NewGap(RepositoryGap, "submodule "+dir+" is not checked out", Advice{Action: UpdateSubmodules})
-}
-
 // UnmappedPlugin returns the gap for a plugin that the configuration does not map. Its name may be empty.
 func UnmappedPlugin(name string) Gap {
 	entry := fmt.Sprintf("{name: %q, as: auto}", cmp.Or(name, "*"))

@@ -133,12 +133,21 @@ type Need struct {
 func (r *Result) Fail(place Place, err error) {
 	if gap, ok := errors.AsType[*Gap](err); ok {
 		r.AddGap(*gap)
+	} else if unseen, ok := errors.AsType[*source.Unseen](err); ok {
+		r.AddUnseen([]*source.Unseen{unseen})
 	} else if problem, ok := errors.AsType[*Problem](err); ok {
-		r.Problems = append(r.Problems, *problem)
+		r.addProblem(*problem)
 	} else if errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrUnpackLimit) {
 		r.AddGap(Limit(err.Error()))
 	} else {
 		r.Problems = append(r.Problems, *NewProblem(place, cause.Unexplained.Of(err.Error())))
+	}
+}
+
+func (r *Result) addProblem(problem Problem) {
+	isSame := func(known Problem) bool { return known.Place == problem.Place && known.Cause == problem.Cause }
+	if !slices.ContainsFunc(r.Problems, isSame) {
+		r.Problems = append(r.Problems, problem)
 	}
 }
 

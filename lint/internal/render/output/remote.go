@@ -11,20 +11,28 @@ import (
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// Open opens a Remote and notes that the render uses it. If it is not at hand, the error is a *Gap.
-func (r *Result) Open(recorder *source.Recorder, remote source.Remote) (source.View, error) {
+func (r *Result) use(remote source.Remote) {
 	if !remote.IsLocal() && !slices.Contains(r.Remotes, remote) {
 		r.Remotes = append(r.Remotes, remote)
 	}
+}
+
+// Open opens a Remote and notes that the render uses it. If it is not at hand, the error is a *Gap, or a *Problem
+// without a place if it is known not to exist.
+func (r *Result) Open(recorder *source.Recorder, remote source.Remote) (source.View, error) {
+	r.use(remote)
 	view, err := recorder.Open(remote)
 	if err == nil {
 		return view, nil
 	}
-	return view, new(absent(remote, err))
+	if problem := absenceIn(err); problem != nil {
+		return view, problem
+	}
+	return view, new(notAtHand(remote, err))
 }
 
-// absent returns the gap for a Remote that could not be opened.
-func absent(remote source.Remote, err error) Gap {
+// notAtHand returns the gap for a Remote that could not be opened.
+func notAtHand(remote source.Remote, err error) Gap {
 	kind := RepositoryGap
 	if remote.Kind == source.ChartRemote || remote.Kind == source.OCIRemote {
 		kind = ChartGap
