@@ -35,7 +35,9 @@ const (
 	SyncHangs Effect = "sync-hangs"
 	// AppError is the status Unknown: the Application does not render or compare, or its spec is refused.
 	AppError Effect = "app-error"
-	NoEffect Effect = "none"
+	// Unhealthy is an Application that is Synced, but whose pods are refused.
+	Unhealthy Effect = "unhealthy"
+	NoEffect  Effect = "none"
 )
 
 // Finding is one cause of trouble. Its text may quote the repository, so a reporter must escape it.
@@ -60,6 +62,8 @@ type Finding struct {
 	// Snippet is the line at Location, with any secret value masked.
 	Snippet string    `json:"snippet"`
 	Related []Related `json:"related"`
+	// Policy is the admission policy that objects, or nil.
+	Policy *Policy `json:"policy,omitempty"`
 	// Fix says whether synclint can make the remedy itself.
 	Fix FixKind `json:"fix"`
 }
@@ -118,6 +122,7 @@ func newFinding(f sift.Finding, kind fix.Kind) Finding {
 		Location:     Location(f.Location),
 		Snippet:      f.Snippet,
 		Related:      convert(f.Related, func(r sift.Related) Related { return Related{Location(r.Location), r.Message} }),
+		Policy:       (*Policy)(f.Policy),
 		Fix:          FixKind(kind),
 	}
 }

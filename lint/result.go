@@ -17,7 +17,9 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	// Assumptions says, once each, what synclint took for granted or passed over.
 	Assumptions []string `json:"assumptions"`
-	Hidden      Hidden   `json:"hidden"`
+	// Unevaluated holds the policies whose verdict on some objects is unknown. Assumptions has a line for each.
+	Unevaluated []Unevaluated `json:"unevaluated"`
+	Hidden      Hidden        `json:"hidden"`
 	// Rules holds the rules that ran, sorted by ID.
 	Rules []*Rule `json:"-"`
 }
@@ -75,6 +77,7 @@ func newResult(state fix.State, rules ruleSet) *Result {
 		Applications: explained(state.Coverage, state.Findings),
 		Findings:     convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
 		Assumptions:  append([]string{}, state.Assumptions...),
+		Unevaluated:  convert(state.Unknowns, newUnevaluated),
 		Hidden:       Hidden(state.Hidden),
 		Rules:        rules.among(state.Rules),
 	}

@@ -73,6 +73,8 @@ type Report struct {
 	// At is the place to edit. The default is the first of Fields.
 	At      Place
 	Related []Place
+	// Policy is the admission policy that objects, if there is one.
+	Policy *Policy
 	// Edits make up the remedy, if it can be made by machine. Unsafe says that they change how a sync behaves.
 	Edits  []Edit
 	Unsafe bool

@@ -52,6 +52,7 @@ func (r Report) unwrap() sift.Report {
 		RemedyForMany: r.RemedyForMany,
 		At:            r.At.unwrap(),
 		Related:       convert(r.Related, Place.unwrap),
+		Policy:        (*sift.Policy)(r.Policy),
 		Edits:         convert(r.Edits, Edit.unwrap),
 		Unsafe:        r.Unsafe,
 	}

@@ -71,6 +71,61 @@ spec:
 	}
 }
 
+// admissionContents lists files of policies, and of what they read, that judge another Application's objects.
+func admissionContents() map[string][]string {
+	object := func(apiVersion, kind, metadata, rest string) string {
+		return "{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {" + metadata + "}, " + rest + "}\n"
+	}
+	namespace := func(labels string) string { return object("v1", "Namespace", "name: user, labels: {"+labels+"}", "") }
+	inUser := func(kind, rest string) string { return object("v1", kind, "name: team, namespace: user", rest) }
+	registration := func(kind, name, rest string) string {
+		return object("admissionregistration.k8s.io/v1", kind, "name: "+name, rest)
+	}
+	rules := func(resource string) string {
+		return "[{apiGroups: ['*'], apiVersions: [v1], operations: ['*'], resources: [" + resource + "]}]"
+	}
+	validating := func(expression string) string {
+		return registration("ValidatingAdmissionPolicy", "cap", "spec: {paramKind: {apiVersion: v1, kind: ConfigMap}, "+
+			"matchConstraints: {resourceRules: "+rules("deployments")+"}, validations: [{expression: '"+expression+"'}]}")
+	}
+	binding := func(action string) string {
+		return registration("ValidatingAdmissionPolicyBinding", "cap", "spec: {policyName: cap, validationActions: ["+action+"], "+
+			"paramRef: {name: team, parameterNotFoundAction: Allow}, matchResources: {namespaceSelector: {matchLabels: {tier: prod}}}}")
+	}
+	mutating := func(image string) string {
+		patch := `[JSONPatch{op: "add", path: "/spec/template/spec/containers/0/image", value: "` + image + `"}]`
+		return registration("MutatingAdmissionPolicy", "mirror", "spec: {reinvocationPolicy: Never, matchConstraints: {resourceRules: "+
+			rules("deployments")+"}, mutations: [{patchType: JSONPatch, jsonPatch: {expression: '"+patch+"'}}]}") +
+			"---\n" + registration("MutatingAdmissionPolicyBinding", "mirror", "spec: {policyName: mirror}")
+	}
+	webhook := func(resource string) string {
+		return registration("MutatingWebhookConfiguration", "mesh", "webhooks: [{name: mesh.example.com, sideEffects: None, "+
+			"admissionReviewVersions: [v1], clientConfig: {url: 'https://mesh.example.com'}, rules: "+rules(resource)+"}]")
+	}
+	const security = "pod-security.kubernetes.io/"
+	others := contentsAcrossApplications()
+	return map[string][]string{
+		"roots/cluster.yaml":      others["roots/cluster.yaml"],
+		"user/web.yaml":           others["user/web.yaml"],
+		"platform/namespace.yaml": {namespace("tier: prod"), namespace("tier: dev"), namespace(security + "enforce: restricted")},
+		"platform/limits.yaml": {
+			inUser("LimitRange", "spec: {limits: [{type: Container, default: {cpu: 1}}]}"),
+			inUser("LimitRange", "spec: {limits: [{type: Container, default: {cpu: 100m}}]}"),
+			inUser("LimitRange", "spec: {limits: [{type: Pod, max: {memory: 1Gi}}]}"),
+		},
+		"platform/quota.yaml": {
+			inUser("ResourceQuota", "spec: {hard: {cpu: 1}}"),
+			inUser("ResourceQuota", "spec: {hard: {cpu: 9}}"),
+			inUser("ResourceQuota", "spec: {hard: {memory: 1Gi}}"),
+		},
+		"platform/parameter.yaml":  {inUser("ConfigMap", "data: {max: '1'}"), inUser("ConfigMap", "data: {max: '5'}"), configMap},
+		"platform/validating.yaml": {validating("object.spec.replicas <= int(params.data.max)"), validating("true"), validating("(")},
+		"platform/binding.yaml":    {binding("Warn"), binding("Deny"), binding("Audit")},
+		"platform/mutating.yaml":   {mutating("mirror/web:1"), mutating("web:1"), configMap},
+		"platform/webhook.yaml":    {webhook("services"), webhook("pods"), webhook("deployments")},
+	}
+}
+
 func policyThatSays(message string) string {
 	return "# METADATA\n# title: Says something.\n# custom:\n#   id: own\npackage policies.own\n\n" +
 		`report contains {"object": 0, "message": "` + message + `"} if input.application.name == "user"` + "\n"
@@ -157,6 +212,7 @@ func TestSessionEqualsColdRun(t *testing.T) {
 		{contents: contentsByFile(), workers: true, cache: true},
 		{contents: contentsAcrossApplications()},
 		{contents: contentsAcrossApplications(), cache: true},
+		{contents: admissionContents()},
 	} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
@@ -218,7 +274,18 @@ func (e *editor) editAtRandom(random *rand.Rand, contents map[string][]string) {
 
 // The random edits might each time also change the Application that is affected, and so hide a stale verdict.
 func TestSessionFollowsEachChangeToACluster(t *testing.T) {
-	contents := contentsAcrossApplications()
+	t.Run("schemas and mutators", func(t *testing.T) { followEachChange(t, contentsAcrossApplications()) })
+	t.Run("policies", func(t *testing.T) { followEachChange(t, admissionContents()) })
+	t.Run("the first policy", func(t *testing.T) {
+		contents := admissionContents()
+		maps.DeleteFunc(contents, func(name string, _ []string) bool {
+			return strings.HasPrefix(name, "platform/") && name != "platform/namespace.yaml"
+		})
+		followEachChange(t, contents)
+	})
+}
+
+func followEachChange(t *testing.T, contents map[string][]string) {
 	e := &editor{T: t, edited: fixture.Write(t, nil), twin: fixture.Write(t, nil), onDisk: map[string]string{}}
 	var err error
 	e.session, err = lint.NewSession(e.edited.Config(t))

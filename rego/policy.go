@@ -25,6 +25,7 @@ var (
 	severities = []string{string(lint.Error), string(lint.Warning), string(lint.Note)}
 	effects    = []string{
 		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs),
+		string(lint.Unhealthy),
 		string(lint.AppError), string(lint.NoEffect),
 	}
 	kebabCase  = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)

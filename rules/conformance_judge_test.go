@@ -22,6 +22,8 @@ func (a observedApplication) effects() []lint.Effect {
 		return []lint.Effect{lint.SyncHangs, lint.SyncFails}
 	case len(a.OutOfSync) > 0:
 		return []lint.Effect{lint.OutOfSync}
+	case a.Health != "":
+		return []lint.Effect{lint.Unhealthy}
 	}
 	return nil
 }

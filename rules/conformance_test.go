@@ -28,6 +28,8 @@ type observedApplication struct {
 	Sync, Operation string
 	Conditions      []string
 	OutOfSync       []observedDrift
+	// Health is recorded only where it is not Healthy.
+	Health string
 }
 
 type observedDrift struct {

@@ -31,6 +31,7 @@ func All() []*lint.Rule {
 		invalidSetting,
 		unservedKind,
 		projectDenied,
+		policyDenied,
 		renderError,
 		immutableChange,
 		lostCoverage,

@@ -29,7 +29,7 @@ var layers = []string{
 	"diff",
 	"verdict",
 	"plan project",
-	"locate",
+	"denial locate",
 	"coverage",
 	"draft sift",
 	"fix",

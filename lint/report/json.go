@@ -23,6 +23,7 @@ func writeJSON(out *bytes.Buffer, result *lint.Result, _ Options) error {
 	// A Result from lint.Run has no nil slice, but one that a caller made or filtered may.
 	report := jsonReport{Version: jsonVersion, Result: *result, Summary: summarize(result)}
 	report.Assumptions = cloneList(report.Assumptions)
+	report.Unevaluated = cloneList(report.Unevaluated)
 	report.Applications = cloneList(report.Applications)
 	for i := range report.Applications {
 		report.Applications[i].Gaps = cloneList(report.Applications[i].Gaps)

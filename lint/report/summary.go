@@ -60,6 +60,13 @@ func verdict(result *lint.Result, notesShown bool) string {
 	if len(hidden) > 0 {
 		line += "; hidden: " + strings.Join(hidden, ", ")
 	}
+	unknown := 0
+	for _, policy := range result.Unevaluated {
+		unknown += policy.Objects
+	}
+	if unknown > 0 {
+		line += "; " + phrase.Count(unknown, "policy verdict") + " unknown"
+	}
 	return line
 }
 

@@ -38,6 +38,12 @@ type Request struct {
 	ArgoCD argocd.Version
 	// ComparesStatus is set if Argo CD's settings leave the kind's status in the diff.
 	ComparesStatus bool
+
+	// Policies is nil if there are none to meet. Otherwise Source is the object that is applied.
+	Policies *Policies
+	Source   *fleet.Object
+	// SelfHeals is set if drift brings on another sync, and IncludesMutations if server-side diff shows all of its dry run.
+	SelfHeals, IncludesMutations bool
 }
 
 // Result is what a cluster makes of a Request.
@@ -46,6 +52,8 @@ type Result struct {
 	// Outcomes has one entry for each schema that the kind may have, oldest first. Neighbours that come to the same
 	// are merged. It is never empty.
 	Outcomes []Outcome
+	// Judgement has the violations that there are under every schema.
+	Judgement Judgement
 }
 
 // Outcome is an object as a cluster with one schema holds it.
@@ -65,9 +73,13 @@ type Outcome struct {
 // Admit runs a request through the chain, once for each schema that its kind may have.
 func Admit(cluster Cluster, request Request) Result {
 	result := Result{Schemas: cluster.Schemas(request.Object)}
-	for _, candidate := range result.Schemas.Candidates {
+	for i, candidate := range result.Schemas.Candidates {
 		c := &chain{Request: request, cluster: cluster, builtIn: result.Schemas.BuiltIn, Outcome: Outcome{Candidate: candidate}}
 		c.run()
+		if i > 0 {
+			c.judgement = c.judgement.commonWith(result.Judgement)
+		}
+		result.Judgement = c.judgement
 		if last := len(result.Outcomes) - 1; last >= 0 && c.isLike(&result.Outcomes[last]) {
 			result.Outcomes[last].To = candidate.To
 		} else {

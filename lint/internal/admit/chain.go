@@ -17,6 +17,9 @@ type chain struct {
 	object manifest.Map
 	// mutations holds what has changed the object since it was decoded, and shaping what the schema did to it.
 	mutations, shaping []Change
+	judgement          Judgement
+	// dryRun is what policies make of an update. It is nil if they change nothing.
+	dryRun manifest.Map
 }
 
 // run takes the steps in the API server's order. Unlike the server it goes on after a refusal, so that one run shows
@@ -24,9 +27,13 @@ type chain struct {
 func (c *chain) run() {
 	c.decode()
 	c.mutate(mutator.Server, mutator.Webhook)
+	c.applyPolicies()
 	c.validate()
 	c.Admitted = c.encode()
 	c.Live = c.Admitted
+	if c.dryRun != nil {
+		c.Admitted = shape(c.dryRun, c.Schema, c.builtIn).object
+	}
 	if c.Lasts {
 		c.reconcile()
 	}

@@ -12,14 +12,20 @@ import (
 var platformsYAML []byte
 
 var platforms = lazyYAML[struct {
-	Preinstalled         kindList   `yaml:"preinstalled"`
-	OpenShift            kindList   `yaml:"openshift"`
-	Namespaces           []string   `yaml:"namespaces"`
-	NamespacePrefixes    []string   `yaml:"namespacePrefixes"`
-	WaitForFirstConsumer []string   `yaml:"waitForFirstConsumer"`
-	ClusterScoped        kindList   `yaml:"clusterScoped"`
-	Existing             []existing `yaml:"existing"`
+	Preinstalled         kindList            `yaml:"preinstalled"`
+	OpenShift            kindList            `yaml:"openshift"`
+	Namespaces           []string            `yaml:"namespaces"`
+	NamespacePrefixes    []string            `yaml:"namespacePrefixes"`
+	WaitForFirstConsumer []string            `yaml:"waitForFirstConsumer"`
+	ClusterScoped        kindList            `yaml:"clusterScoped"`
+	Existing             []existing          `yaml:"existing"`
+	AssignedToPods       map[string]assigned `yaml:"assignedToPods"`
 }](platformsYAML)
+
+type assigned struct {
+	Pod       []string `yaml:"pod"`
+	Container []string `yaml:"container"`
+}
 
 type existing struct {
 	Kind      string   `yaml:"kind"`
@@ -67,4 +73,10 @@ func Scope(kind manifest.GroupKind) (namespaced, known bool) {
 	}
 	facts, known := Kind(kind)
 	return facts.Namespaced || !known, known
+}
+
+// AssignedToPods returns the fields that a platform fills in if a pod, or one of its containers, lacks them.
+func AssignedToPods(platform string) (pod, container []string) {
+	fields := platforms().AssignedToPods[platform]
+	return fields.Pod, fields.Container
 }

@@ -45,3 +45,22 @@ existing:
     namespace: control plane
     names: [argocd-server, argocd-repo-server, argocd-application-controller, argocd-applicationset-controller, argocd-dex-server,
       argocd-notifications-controller, argocd-redis]
+
+# The fields that a platform fills in before any policy sees a pod. Their values depend on the cluster.
+assignedToPods:
+  # By the SecurityContextConstraints that the pod's account may use.
+  openshift:
+    pod: [
+      /spec/securityContext/fsGroup, /spec/securityContext/seLinuxOptions, /spec/securityContext/seccompProfile,
+      /spec/securityContext/runAsNonRoot,
+    ]
+    container: [
+      /securityContext/allowPrivilegeEscalation, /securityContext/capabilities/drop, /securityContext/runAsNonRoot,
+      /securityContext/runAsUser,
+    ]
+  gke-autopilot:
+    pod: [/spec/securityContext/seccompProfile]
+    container: [
+      /resources/requests/cpu, /resources/requests/memory, /resources/requests/ephemeral-storage, /resources/limits/cpu,
+      /resources/limits/memory, /resources/limits/ephemeral-storage, /securityContext/capabilities/drop,
+    ]

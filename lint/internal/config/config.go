@@ -29,6 +29,7 @@ type Config struct {
 	KubernetesVersion string            `json:"kubernetesVersion" doc:"Version of the clusters, such as \"1.33\"."`
 	APIVersions       []string          `json:"apiVersions" doc:"APIs that charts can test for, beyond Kubernetes' own and those that the repository installs."`
 	Platform          string            `json:"platform" enum:"openshift,aks,gke-autopilot" doc:"Platform of the clusters, which brings mutators of its own."`
+	PodSecurity       *PodSecurity      `json:"podSecurity" doc:"Pod Security defaults and exemptions of the API servers, as Talos sets them."`
 	Operators         map[string]string `json:"operators" doc:"Versions of products that the repository does not show, such as kyverno: 1.13.4."`
 	Clusters          []Cluster         `json:"clusters" doc:"Clusters that are registered with Argo CD."`
 	Installations     []Installation    `json:"installations" doc:"Argo CD installations, and which roots share one."`
@@ -70,6 +71,7 @@ type Cluster struct {
 	Labels      map[string]string `json:"labels" doc:"Labels of its Secret, for cluster generators."`
 	Annotations map[string]string `json:"annotations" doc:"Annotations of its Secret, for cluster generators."`
 	Platform    string            `json:"platform" enum:"openshift,aks,gke-autopilot" doc:"Its platform, if that differs from the others'."`
+	PodSecurity *PodSecurity      `json:"podSecurity" doc:"Its Pod Security defaults and exemptions, in place of the shared ones."`
 }
 
 // Installation is one Argo CD.

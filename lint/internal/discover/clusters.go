@@ -74,7 +74,9 @@ func (d *discovery) cluster(to argocd.Destination, host fleet.Cluster, t *tree) 
 	cluster := named(to, d.clustersFor(t))
 	cluster.Key = cmp.Or(normalServer(cluster.Server), unknownServer(cluster.Name))
 	cluster.Platform = d.platformOf(cluster, t)
+	cluster.PodSecurity = d.podSecurityOf(cluster, t)
 	if cluster.Key == argocd.InCluster && host.Key != "" {
+		cluster.PodSecurity = host.PodSecurity
 		cluster.Key, cluster.Platform = host.Key, host.Platform
 	}
 	if strings.HasSuffix(cluster.Server, unknownServerDomain) {
@@ -95,6 +97,15 @@ func named(to argocd.Destination, known []appset.Cluster) fleet.Cluster {
 		return fleet.Cluster{Name: argocd.InClusterName, Server: cmp.Or(to.Server, argocd.InCluster)}
 	}
 	return fleet.Cluster{Name: to.Name, Server: to.Server}
+}
+
+func (d *discovery) podSecurityOf(cluster fleet.Cluster, t *tree) *config.PodSecurity {
+	for _, given := range slices.Backward(d.configuredClusters(t)) {
+		if given.Name == cluster.Name && given.PodSecurity != nil {
+			return given.PodSecurity
+		}
+	}
+	return d.Config.PodSecurity
 }
 
 func (d *discovery) platformOf(cluster fleet.Cluster, t *tree) string {

@@ -67,6 +67,16 @@ const (
 	ForeignCRD
 	Condition
 
+	// Policies.
+
+	InForce
+	MutatedUnseen
+	LabelledUnseen
+	DefaultsUnseen
+	Rival
+	HookRuns
+	UntilNextSync
+
 	// Charts and sources that are not at hand.
 
 	PresumedFromValues
@@ -148,6 +158,14 @@ var wordings = [kindCount]wording{
 	HasCRDOf:         {"if", "the cluster has the CRD that {subject} renders"},
 	ForeignCRD:       {"going by", "the CRD that {subject} renders for another cluster"},
 	Condition:        {"if", "{subject}"},
+
+	InForce:        {"once", "{subject} is in force, which a first sync applies later"},
+	MutatedUnseen:  {"unless", "{subject}, which was not evaluated, changes it first"},
+	LabelledUnseen: {"unless", "{subject}, which could not be rendered in full, labels the namespace"},
+	DefaultsUnseen: {"unless", "the CRD of {subject}, which is not at hand, has a default that meets it"},
+	Rival:          {"unless", "the cluster has the {detail} that {subject} renders"},
+	HookRuns:       {"when", "that hook runs"},
+	UntilNextSync:  {"until", "the next sync, as the policy acts only on creation"},
 
 	PresumedFromValues:  {"judged from", "the name and values of chart {subject}, which is not at hand"},
 	PresumedFromVersion: {"going by", "the name and version of chart {subject}, which is not cached"},

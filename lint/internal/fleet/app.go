@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -72,6 +73,8 @@ type Cluster struct {
 	Key          string
 	Name, Server string
 	Platform     string
+	// PodSecurity is nil unless the configuration says how its API server is set up.
+	PodSecurity *config.PodSecurity
 }
 
 // Render is one rendered source.

@@ -32,10 +32,15 @@ func (o Object) WithAssigned(fields ...string) Object {
 	unknown := make(map[string]Missing, len(o.Unknown)+len(fields))
 	maps.Copy(unknown, o.Unknown)
 	for _, field := range fields {
-		names := slices.DeleteFunc(manifest.Keys(field), func(key string) bool { return strings.Trim(key, "0123456789") == "" })
-		unknown[field] = Missing{Kind: MissingAssigned, Name: strings.Join(names, ".")}
+		unknown[field] = Missing{Kind: MissingAssigned, Name: Dotted(field)}
 	}
 	return Object{Body: o.Body, Unknown: unknown}
+}
+
+// Dotted names a field by its keys, without the indices between them.
+func Dotted(field string) string {
+	isIndex := func(key string) bool { return strings.Trim(key, "0123456789") == "" }
+	return strings.Join(slices.DeleteFunc(manifest.Keys(field), isIndex), ".")
 }
 
 // WithAssignedMetadata marks the metadata that the API server gives every object.

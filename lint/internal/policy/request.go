@@ -56,6 +56,15 @@ func UnseenNamespace(name string) *Namespace {
 	return namespace
 }
 
+// UnnamedNamespace returns a namespace whose name is a placeholder.
+func UnnamedNamespace(placeholder string) *Namespace {
+	namespace := UnseenNamespace(placeholder)
+	for _, field := range []string{"/metadata/name", manifest.Pointer("metadata", "labels", NameLabel)} {
+		namespace.Object = namespace.WithUnknown(field, namespace.Missing())
+	}
+	return namespace
+}
+
 // Missing returns what is missing if the namespace is not Shown.
 func (n *Namespace) Missing() Missing { return Missing{Kind: MissingNamespace, Name: n.Body.Name()} }
 

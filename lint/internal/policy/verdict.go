@@ -63,11 +63,25 @@ type Denial struct {
 	// Fields point into the request's object, at what is wrong or lacking. There are none if that cannot be told.
 	Fields []string
 	Mode   Mode
-	// Failed is set if the policy ended in an error, and its failure policy made a denial of that.
-	Failed bool
+	Kind   DenialKind
 	// Sources holds the objects without which there is no denial. The first states the rule.
 	Sources []Source
 }
+
+// DenialKind is the way in which a policy leads to a denial.
+type DenialKind int
+
+// The kinds of denial.
+const (
+	// Violated is a rule that the object breaks.
+	Violated DenialKind = iota
+	// Failed is an error in the policy, of which its failure policy makes a denial.
+	Failed
+	// Invalidated is a change by the policy, after which the server's own validation refuses the object.
+	Invalidated
+	// Exhausted is a quota without room for the object.
+	Exhausted
+)
 
 // Source is a field of an object on the cluster.
 type Source struct {
@@ -130,6 +144,4 @@ const (
 	MissingSchema
 	// MissingDefinition is the policy itself, which is malformed or holds placeholders.
 	MissingDefinition
-	// MissingEngine is the program that would run the policy, such as a webhook.
-	MissingEngine
 )

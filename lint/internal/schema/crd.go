@@ -9,7 +9,9 @@ import (
 // Definition is what a CustomResourceDefinition or a Crossplane XRD says about one kind.
 type Definition struct {
 	Group, Kind string
-	Namespaced  bool
+	// Plural is the name of its resource.
+	Plural     string
+	Namespaced bool
 	// Versions holds the served versions. Each schema is built on first use, as most are never needed.
 	Versions map[string]func() *Schema
 }
@@ -55,6 +57,7 @@ func define(object manifest.Object, names string, namespaced bool, amend func(*S
 	definition := Definition{
 		Group:      manifest.String(object, "spec", "group"),
 		Kind:       manifest.String(object, "spec", names, "kind"),
+		Plural:     manifest.String(object, "spec", names, "plural"),
 		Namespaced: namespaced,
 		Versions:   map[string]func() *Schema{},
 	}

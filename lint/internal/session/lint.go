@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/denial"
 	"github.com/synclint/synclint/lint/internal/fix"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/parallel"
@@ -95,6 +96,9 @@ func (o *Options) enabled(rules []sift.Rule) ([]sift.Rule, error) {
 // state's Result is nil after an error.
 func (l *Lint) Run() (fix.State, error) { return l.lint(l.Head) }
 
+// policyRule is the rule whose unknown verdicts a result lists.
+const policyRule = "policy-denied"
+
 func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
 	var earlier *Snapshot
 	if l.base != nil {
@@ -102,6 +106,9 @@ func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
 	}
 	run, failure := l.check(snapshot, earlier)
 	result := run.Sift(l.existing)
+	if slices.ContainsFunc(run.Rules, func(rule sift.Rule) bool { return rule.ID == policyRule }) {
+		result.Note(denial.Unknowns(snapshot.Fleet.All(), snapshot.Verdicts().All))
+	}
 	if failure != nil {
 		result.Assumptions = append(result.Assumptions,
 			"the findings of these rules are missing, as they did not finish: "+strings.Join(l.unfinished(run), ", "))

@@ -46,9 +46,13 @@ type Report struct {
 
 	At      Place
 	Related []Place
+	Policy  *Policy
 	Edits   []Edit
 	Unsafe  bool
 }
+
+// Policy names a part of an admission policy.
+type Policy struct{ Kind, Name, Rule string }
 
 // Place is a line or field of a file, else a field of an object, else a field of the configuration.
 type Place struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/coverage"
+	"github.com/synclint/synclint/lint/internal/denial"
 )
 
 // Run is what some rules reported on one tree.
@@ -27,6 +28,8 @@ type Result struct {
 	Hidden      Hidden
 	Coverage    []coverage.Entry
 	Assumptions []string
+	// Unknowns holds the policies that could not be evaluated. Assumptions tells of each.
+	Unknowns []denial.Unknown
 }
 
 // Hidden counts the findings that are left out of a Result.
@@ -46,6 +49,14 @@ func (r Run) Sift(base *Base) *Result {
 	}
 	result.redact()
 	return result
+}
+
+// Note adds the policies that could not be evaluated.
+func (r *Result) Note(unknowns []denial.Unknown) {
+	r.Unknowns = unknowns
+	for _, unknown := range unknowns {
+		r.Assumptions = append(r.Assumptions, unknown.String())
+	}
 }
 
 // leaveOut sets aside what is suppressed or in the baseline, and adds the suppressions and entries that match nothing.

@@ -19,6 +19,7 @@ type inventory struct {
 	versions         map[string]*semver.Version
 	projectSecrets   []argocd.ProjectSecret
 	usesOpenShift    bool
+	policies         bool
 	progressiveSyncs bool
 }
 
@@ -30,6 +31,7 @@ type definedAt struct {
 func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
 	has := &inventory{versions: map[string]*semver.Version{}, usesOpenShift: app.Namespace == "openshift-gitops"}
 	has.programs = s.programsOf(app)
+	has.policies = labelsNamespace(app)
 	for _, rendered := range app.Renders {
 		s.noteSources(has, rendered.Result)
 		for _, chart := range rendered.Charts {
@@ -51,6 +53,7 @@ func (s *Surveyor) noteObject(has *inventory, body manifest.Object, index fleet.
 	for _, defined := range definitionsIn(body) {
 		has.definitions = append(has.definitions, definedAt{defined, index})
 	}
+	has.policies = has.policies || isPolicy(body)
 	// What runs counts for more than what a chart's version suggests, so this comes after the sources.
 	s.noteImages(has, body)
 	if secret, isScoped := argocd.ProjectSecretIn(body); isScoped {

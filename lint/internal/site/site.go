@@ -5,6 +5,7 @@ package site
 import (
 	"sync"
 
+	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
@@ -14,6 +15,8 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
+	"github.com/synclint/synclint/lint/internal/policy/foreign"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -26,12 +29,24 @@ type Surveyor struct {
 	images      map[string][]productImage
 	byKind      memo.Table[manifest.GroupKind, kindMutators]
 	inventories memo.Table[source.Digest, *inventory]
+
+	server   *apiserver.Server
+	compiler admissionpolicy.Compiler
+	// These are by the contents of the objects that they are made of.
+	policySets      memo.Table[source.Digest, *admissionpolicy.Set]
+	foreignMutators memo.Table[source.Digest, []foreign.Mutator]
 }
 
 // NewSurveyor returns a Surveyor that knows the built-in catalogue and the configuration's.
 func NewSurveyor(settings *config.Config) *Surveyor {
 	products := settings.Products()
-	return &Surveyor{config: settings, products: products, mutators: settings.Mutators(), images: imagesOf(products)}
+	return &Surveyor{
+		config:   settings,
+		products: products,
+		mutators: settings.Mutators(),
+		images:   imagesOf(products),
+		server:   apiserver.New(settings.KubernetesVersion),
+	}
 }
 
 // Sites is what one fleet shows of the clusters that it deploys to. It is safe for concurrent use.
@@ -54,8 +69,12 @@ type cluster struct {
 	triggers    map[triggerKey][]Trigger
 	programs    []runningProgram
 	isOpenShift bool
+	hasPolicies bool
 	// stock is taken when it is first needed.
 	stock func() *stock
+	// So are these, which a cluster without policies never needs.
+	shelves        func() map[shelf][]*holding
+	foreignShelves func() []shelf
 }
 
 // Survey gathers what a fleet puts on each cluster.
@@ -66,6 +85,9 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 		inventories[i] = s.inventories.Get(apps[i].Digest, func() *inventory { return s.inventoryOf(apps[i]) })
 	})
 	s.inventories.Sweep()
+	s.policySets.Sweep()
+	s.foreignMutators.Sweep()
+	s.compiler.Sweep()
 
 	sites := &Sites{
 		Surveyor:         s,
@@ -90,6 +112,8 @@ func (s *Sites) cluster(key string) *cluster {
 	if s.clusters[key] == nil {
 		c := &cluster{triggers: map[triggerKey][]Trigger{}}
 		c.stock = sync.OnceValue(func() *stock { return takeStock(c.apps) })
+		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(c.apps) })
+		c.foreignShelves = sync.OnceValue(func() []shelf { return foreignShelves(c.shelves()) })
 		s.clusters[key] = c
 	}
 	return s.clusters[key]
@@ -113,6 +137,7 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 		c.programs = append(c.programs, runningProgram{running, app})
 	}
 	c.isOpenShift = c.isOpenShift || has.usesOpenShift
+	c.hasPolicies = c.hasPolicies || has.policies
 	for product, version := range has.versions {
 		s.sightings[product] = append(s.sightings[product], sighting{app, version})
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/admit"
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -29,19 +30,28 @@ type cause struct {
 }
 
 // try admits and compares an object that an Application renders, or the Application itself if it is a root.
-func try(cluster admit.Cluster, app *fleet.App, object *fleet.Object) *trial {
+// policies may be nil.
+func try(cluster admit.Cluster, policies *admit.Policies, app *fleet.App, object *fleet.Object) *trial {
 	settings := app.Installation.Settings
 	isCompared := object.Owner != nil && object.IsCompared()
 	target := diff.Target(object.Body, settings)
 	t := &trial{app: app, object: object}
-	t.admission = admit.Admit(cluster, admit.Request{
+	request := admit.Request{
 		Object:         target,
 		Key:            object.Key(),
 		Unstable:       object.Unstable,
 		Lasts:          isCompared,
 		ArgoCD:         settings.Version,
 		ComparesStatus: !settings.IgnoresStatus(target.GroupKind()),
-	})
+	}
+	// A presumed object has too few of its fields to be judged.
+	if policies != nil && object.Presumption == nil {
+		request.Policies = policies
+		request.Source = object
+		request.SelfHeals = app.SelfHeals()
+		request.IncludesMutations = argocd.HasItem(app.Object, argocd.CompareOptionsAnnotation, "IncludeMutationWebhook=true")
+	}
+	t.admission = admit.Admit(cluster, request)
 	if !isCompared {
 		return t
 	}

@@ -21,6 +21,8 @@ import (
 type Verdict struct {
 	Drift      []Drift
 	Violations []Violation
+	// Judged holds the objects of which a policy has something to say.
+	Judged []Judged
 
 	read site.Log
 }
@@ -33,7 +35,9 @@ const (
 	NoEffect  Effect = "none"
 	OutOfSync Effect = "out-of-sync"
 	SyncFails Effect = "sync-fails"
+	SyncHangs Effect = "sync-hangs"
 	AppError  Effect = "app-error"
+	Unhealthy Effect = "unhealthy"
 )
 
 // Judge gives verdicts on the states of one repository under one configuration. The zero Judge has given none. It is
@@ -67,17 +71,18 @@ func (j *Judge) All(ctx context.Context, apps []*fleet.App, sites *site.Sites) (
 func judge(app *fleet.App, sites *site.Sites) *Verdict {
 	v := &Verdict{}
 	if app.IsRoot() {
-		v.add(fleet.ManifestIndex, try(v.read.Host(sites, app), app, app.Manifest))
+		v.add(fleet.ManifestIndex, try(v.read.Host(sites, app), nil, app, app.Manifest))
 	}
 	// What a set generates is written from Go types, and compared with nothing.
 	if app.IsSet {
 		return v
 	}
 	cluster := v.read.Destination(sites, app)
+	policies := admit.PoliciesOf(cluster, app)
 	for index, object := range app.Indexed() {
 		isOnlyASize := object.Presumption != nil && object.Presumption.Hazard == nil
 		if object.IsApplied() && !isOnlyASize {
-			v.add(index, try(cluster, app, object))
+			v.add(index, try(cluster, policies, app, object))
 		}
 	}
 	return v
@@ -86,8 +91,12 @@ func judge(app *fleet.App, sites *site.Sites) *Verdict {
 func (v *Verdict) add(index fleet.Index, t *trial) {
 	violations := t.violations(index)
 	v.Violations = append(v.Violations, violations...)
+	judged := t.judged(index)
+	if !judged.isEmpty() {
+		v.Judged = append(v.Judged, judged)
+	}
 	// An object that is refused never gets as far as drifting.
-	if slices.ContainsFunc(violations, Violation.surelyStops) {
+	if slices.ContainsFunc(violations, Violation.surelyStops) || judged.refuses() {
 		return
 	}
 	mayBeRefused := len(violations) > 0 && violations[0].Effect == SyncFails
@@ -103,7 +112,7 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 // It is zero if there is none.
 func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	cluster := new(site.Log).Destination(sites, object.Owner)
-	shown := try(cluster, object.Owner, object).shown
+	shown := try(cluster, admit.PoliciesOf(cluster, object.Owner), object.Owner, object).shown
 	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
 	return shown
 }

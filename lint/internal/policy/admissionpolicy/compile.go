@@ -1,8 +1,7 @@
 package admissionpolicy
 
 import (
-	"fmt"
-	"strings"
+	"errors"
 
 	"github.com/synclint/synclint/lint/internal/policy/expression"
 )
@@ -15,57 +14,37 @@ type programs struct {
 	messages []*expression.Program
 }
 
-// CompileError is an expression that does not compile. The API server refuses a policy that has one.
-type CompileError struct {
-	// Field points into the policy.
-	Field string
-	Err   error
-}
-
-func (e *CompileError) Error() string { return e.Field + ": " + e.Err.Error() }
-
 func (s policySpec) compile() (*programs, error) {
 	scope, err := expression.NewScope(s.ParamKind != nil)
 	if err != nil {
 		return nil, err
 	}
 	defer scope.Seal()
-	var first error
-	note := func(err error, field string, index int) {
-		if err != nil && first == nil {
-			first = &CompileError{Field: fmt.Sprintf(field, index), Err: err}
-		}
-	}
-	compile := func(role expression.Role, text, field string, index int) *expression.Program {
+	var errs []error
+	compile := func(role expression.Role, text string) *expression.Program {
 		program, err := scope.Compile(role, text)
-		note(err, field, index)
+		errs = append(errs, err)
 		return program
 	}
-	p := &programs{scope: scope}
+	p := &programs{scope: scope, messages: make([]*expression.Program, len(s.Validations))}
 	// Match conditions come first, because they cannot use variables.
-	for i, condition := range s.MatchConditions {
-		p.conditions = append(p.conditions, compile(expression.Condition, condition.Expression, "/spec/matchConditions/%d/expression", i))
+	for _, condition := range s.MatchConditions {
+		p.conditions = append(p.conditions, compile(expression.Condition, condition.Expression))
 	}
-	for i, variable := range s.Variables {
-		note(scope.Define(variable.Name, variable.Expression), "/spec/variables/%d/expression", i)
+	for _, variable := range s.Variables {
+		errs = append(errs, scope.Define(variable.Name, variable.Expression))
 	}
 	for i, validation := range s.Validations {
-		p.validations = append(p.validations, compile(expression.Condition, validation.Expression, "/spec/validations/%d/expression", i))
-		p.messages = append(p.messages, nil)
-		if strings.TrimSpace(validation.MessageExpression) != "" {
-			p.messages[i] = compile(expression.Message, validation.MessageExpression, "/spec/validations/%d/messageExpression", i)
+		p.validations = append(p.validations, compile(expression.Condition, validation.Expression))
+		if validation.MessageExpression != "" {
+			p.messages[i] = compile(expression.Message, validation.MessageExpression)
 		}
 	}
-	for i, annotation := range s.AuditAnnotations {
-		program := compile(expression.Annotation, annotation.ValueExpression, "/spec/auditAnnotations/%d/valueExpression", i)
-		p.annotations = append(p.annotations, program)
+	for _, annotation := range s.AuditAnnotations {
+		p.annotations = append(p.annotations, compile(expression.Annotation, annotation.ValueExpression))
 	}
-	for i, mutation := range s.Mutations {
-		role, text := patchOf(mutation)
-		p.patchers = append(p.patchers, compile(role, text, "/spec/mutations/%d", i))
+	for _, mutation := range s.Mutations {
+		p.patchers = append(p.patchers, compile(patchOf(mutation)))
 	}
-	if first != nil {
-		return nil, first
-	}
-	return p, nil
+	return p, errors.Join(errs...)
 }

@@ -24,21 +24,10 @@ type Server interface {
 	Namespaced(kind manifest.GroupKind) bool
 	// Default prunes and defaults an object.
 	Default(object manifest.Object) manifest.Object
+	// Stored returns another object than the request's as the server holds it.
+	Stored(object manifest.Object) manifest.Object
 	// Types returns how the lists and maps of an object merge, or nil if its schema is not known.
 	Types(object manifest.Object) managedfields.TypeConverter
-}
-
-// Verdict is what policies make of a request.
-type Verdict struct {
-	policy.Verdict
-	// Broken holds those that the request matches and that do not compile.
-	Broken []Broken
-}
-
-// Broken is a policy that does not compile.
-type Broken struct {
-	policy.Source
-	Message string
 }
 
 // invocation is a policy, through one binding and with one parameter.
@@ -53,7 +42,7 @@ type invocation struct {
 }
 
 // invocations returns those that a request may bring about.
-func invocations(definitions []*definition, request policy.Request, server Server, verdict *Verdict) []invocation {
+func invocations(definitions []*definition, request policy.Request, server Server, verdict *policy.Verdict) []invocation {
 	if isExempt(request.Body.GroupKind()) {
 		return nil
 	}
@@ -70,7 +59,8 @@ func invocations(definitions []*definition, request policy.Request, server Serve
 			}
 			compiled, err := d.compiled()
 			if err != nil {
-				verdict.addBroken(d, err)
+				// The server refuses this policy, and may hold an older one in its place.
+				verdict.AddUnknown(d.ref(), policy.Missing{Kind: policy.MissingDefinition})
 				break
 			}
 			i := invocation{definition: d, programs: compiled, binding: b, missing: bound.Missing}
@@ -86,20 +76,8 @@ func invocations(definitions []*definition, request policy.Request, server Serve
 // isExempt reports whether the server keeps a kind from policies, so that a bad one can always be taken away.
 func isExempt(kind manifest.GroupKind) bool { return slices.Contains(Kinds, kind) }
 
-func (v *Verdict) addBroken(d *definition, err error) {
-	var failure *CompileError
-	if d.unsure || !errors.As(err, &failure) {
-		v.AddUnknown(d.ref(), policy.Missing{Kind: policy.MissingDefinition})
-		return
-	}
-	broken := Broken{Source: policy.Source{Key: d.key, Field: failure.Field}, Message: failure.Err.Error()}
-	if !slices.Contains(v.Broken, broken) {
-		v.Broken = append(v.Broken, broken)
-	}
-}
-
 // withParams returns an invocation for each parameter that the binding selects.
-func (i invocation) withParams(request policy.Request, server Server, verdict *Verdict) []invocation {
+func (i invocation) withParams(request policy.Request, server Server, verdict *policy.Verdict) []invocation {
 	reference := i.binding.ParamRef
 	if i.ParamKind == nil || reference == nil {
 		return []invocation{i}
@@ -117,7 +95,7 @@ func (i invocation) withParams(request policy.Request, server Server, verdict *V
 			continue
 		}
 		one := i
-		one.param = new(param.Defaulted(server.Default).WithAssignedMetadata())
+		one.param = new(param.Defaulted(server.Stored).WithAssignedMetadata())
 		one.missing = slices.Concat(i.missing, selected.Missing)
 		if param.Body.APIVersion() != i.ParamKind.APIVersion {
 			one.param = new(param.WithUnknown("", policy.Missing{Kind: policy.MissingConversion, Name: i.ParamKind.APIVersion}))
@@ -154,7 +132,7 @@ func paramNamespace(reference *registration.ParamRef, namespaced bool, request p
 }
 
 // meetsConditions reports whether the match conditions may hold. If they are unknown, so is the invocation.
-func (i *invocation) meetsConditions(request policy.Request, verdict *Verdict) bool {
+func (i *invocation) meetsConditions(request policy.Request, verdict *policy.Verdict) bool {
 	request.Namespace = nil // The server does not give them namespaceObject.
 	evaluation := i.scope.Start(expression.Input{Request: request, Params: i.param}, expression.ConditionsBudget)
 	var failure expression.Result
@@ -181,15 +159,15 @@ func (i invocation) enforced() invocation {
 }
 
 // fail applies the failure policy to an error in a field of the policy.
-func (i invocation) fail(verdict *Verdict, source string, err error, fields ...string) {
+func (i invocation) fail(verdict *policy.Verdict, source string, err error, fields ...string) {
 	if i.failsClosed() {
 		message := strings.Join(strings.Fields(err.Error()), " ")
-		i.deny(verdict, source, policy.Denial{Message: message, Fields: fields, Failed: true})
+		i.deny(verdict, source, policy.Denial{Message: message, Fields: fields, Kind: policy.Failed})
 	}
 }
 
 // deny completes a denial by a field of the policy. An invocation that may not take place gives an unknown instead.
-func (i invocation) deny(verdict *Verdict, source string, denial policy.Denial) {
+func (i invocation) deny(verdict *policy.Verdict, source string, denial policy.Denial) {
 	if len(i.missing) > 0 {
 		verdict.AddUnknown(i.ref(), i.missing...)
 		return

@@ -14,7 +14,7 @@ import (
 // its mutating plugins a second time, and Run must then be called again.
 type Mutation struct {
 	// Verdict's unknowns are the policies that may have changed the object in ways that Changes does not show.
-	Verdict
+	policy.Verdict
 	Changes []policy.Change
 
 	set    *Set
@@ -71,7 +71,7 @@ func (m *Mutation) mutate(i invocation, request policy.Request) policy.Object {
 			if pruned := firstPruned(request.Body, patched, changed.Body); pruned != "" {
 				// The server cannot decode the result, and no failure policy forgives that.
 				message := "the patched object cannot hold " + pruned
-				i.deny(&m.Verdict, field, policy.Denial{Message: message, Failed: true})
+				i.deny(&m.Verdict, field, policy.Denial{Message: message, Kind: policy.Failed})
 				continue
 			}
 			request.Object = changed

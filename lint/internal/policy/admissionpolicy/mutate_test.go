@@ -25,9 +25,6 @@ func mutate(t *testing.T, objects []policy.Object, text string) (policy.Object, 
 	if mutation.Reinvokes() {
 		request.Object = mutation.Run(request)
 	}
-	if len(mutation.Broken) > 0 {
-		t.Fatal(mutation.Broken)
-	}
 	return request.Object, mutation
 }
 
@@ -54,7 +51,7 @@ func TestMutations(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, mutation := mutate(t, pair(t, Mutating, "house", c.spec, ""), pod)
-			policytest.Expect(t, mutation.Verdict.Verdict, c.verdict)
+			policytest.Expect(t, mutation.Verdict, c.verdict)
 			if got, _ := manifest.Lookup(result.Body, c.field); !manifest.Equal(got, c.value) {
 				t.Errorf("%s is %v, want %v", c.field, got, c.value)
 			}
@@ -78,5 +75,5 @@ func TestReinvocation(t *testing.T) {
 func TestApplyConfigurationNeedsASchema(t *testing.T) {
 	objects := pair(t, Mutating, "a", applyConfiguration("Object{spec: Object.spec{size: 2}}"), "")
 	_, mutation := mutate(t, objects, "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: 1}}")
-	policytest.Expect(t, mutation.Verdict.Verdict, "unknown schema Widget")
+	policytest.Expect(t, mutation.Verdict, "unknown schema Widget")
 }

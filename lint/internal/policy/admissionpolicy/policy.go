@@ -9,6 +9,7 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/policy"
 )
 
@@ -64,8 +65,11 @@ type Set struct {
 // Compiler compiles a policy when a request first matches it, and once however many clusters have it. The zero value is
 // ready for use.
 type Compiler struct {
-	bySpec sync.Map // The spec as JSON, to a func() (*programs, error).
+	bySpec memo.Table[string, func() (*programs, error)]
 }
+
+// Sweep forgets the policies that no recent Set has.
+func (c *Compiler) Sweep() { c.bySpec.Sweep() }
 
 // NewSet joins policies to their bindings. It leaves out a policy without a binding, which does nothing, and what is
 // malformed, which the API server does not store.
@@ -82,8 +86,9 @@ func (c *Compiler) NewSet(objects []policy.Object) *Set {
 			continue
 		}
 		d := &definition{key: key, policySpec: decoded.Spec, bindings: bindings[key], unsure: isUnsure(object)}
-		shared, _ := c.bySpec.LoadOrStore(string(manifest.JSON(object.Body["spec"])), sync.OnceValues(d.policySpec.compile))
-		d.compiled = shared.(func() (*programs, error))
+		d.compiled = c.bySpec.Get(string(manifest.JSON(object.Body["spec"])), func() func() (*programs, error) {
+			return sync.OnceValues(d.policySpec.compile)
+		})
 		if key.GroupKind == Validating {
 			set.validating = append(set.validating, d)
 		} else {

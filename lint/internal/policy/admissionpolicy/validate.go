@@ -3,6 +3,7 @@ package admissionpolicy
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -14,21 +15,15 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy/match"
 )
 
-// Covers reports whether any policy has a rule for a resource.
-func (s *Set) Covers(group, resource string) bool {
-	for _, definitions := range [][]*definition{s.validating, s.mutating} {
-		for _, d := range definitions {
-			if match.MayCover(d.MatchConstraints.ResourceRules, group, resource) {
-				return true
-			}
-		}
-	}
-	return false
+// Covers reports whether any policy has a rule for a resource. It asks for the resource only if there is a policy.
+func (s *Set) Covers(group string, resource func() string) bool {
+	covers := func(d *definition) bool { return match.MayCover(d.MatchConstraints.ResourceRules, group, resource()) }
+	return slices.ContainsFunc(s.validating, covers) || slices.ContainsFunc(s.mutating, covers)
 }
 
 // Validate runs the validating policies.
-func (s *Set) Validate(request policy.Request, server Server) Verdict {
-	var verdict Verdict
+func (s *Set) Validate(request policy.Request, server Server) policy.Verdict {
+	var verdict policy.Verdict
 	for _, i := range invocations(s.validating, request, server, &verdict) {
 		if i.needsConversion() {
 			verdict.AddUnknown(i.ref(), i.missing...)
@@ -41,15 +36,10 @@ func (s *Set) Validate(request policy.Request, server Server) Verdict {
 
 // needsConversion reports whether the expressions are written for another version of the object.
 func (i invocation) needsConversion() bool {
-	for _, missing := range i.missing {
-		if missing.Kind == policy.MissingConversion {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(i.missing, func(missing policy.Missing) bool { return missing.Kind == policy.MissingConversion })
 }
 
-func (i invocation) validate(request policy.Request, verdict *Verdict) {
+func (i invocation) validate(request policy.Request, verdict *policy.Verdict) {
 	input := expression.Input{Request: request, Params: i.param}
 	evaluation := i.scope.Start(input, expression.Budget)
 	for index, validation := range i.validations {

@@ -23,6 +23,8 @@ func newServer(objects ...policy.Object) server { return server{apiserver.New(""
 
 func (s server) Namespaced(kind manifest.GroupKind) bool { return kind.Group == "" }
 
+func (s server) Stored(object manifest.Object) manifest.Object { return s.Default(object) }
+
 func (s server) Types(object manifest.Object) managedfields.TypeConverter {
 	if object.GroupKind().Group == "example.com" {
 		return nil
@@ -94,7 +96,7 @@ func TestExpressions(t *testing.T) {
 		"authorizer.requestResource.check('get').allowed() || true":    "",
 	} {
 		t.Run(expression, func(t *testing.T) {
-			policytest.Expect(t, validating(t, rule(expression), "").Validate(policytest.Create(t, pod), newServer()).Verdict, want)
+			policytest.Expect(t, validating(t, rule(expression), "").Validate(policytest.Create(t, pod), newServer()), want)
 		})
 	}
 }
@@ -156,10 +158,7 @@ func TestPolicies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			verdict := validating(t, c.spec, c.binding).Validate(policytest.Create(t, pod), cluster)
-			policytest.Expect(t, verdict.Verdict, c.want)
-			if len(verdict.Broken) > 0 {
-				t.Errorf("broken: %v", verdict.Broken)
-			}
+			policytest.Expect(t, verdict, c.want)
 		})
 	}
 }
@@ -174,7 +173,7 @@ func TestUnseenNamespace(t *testing.T) {
 		{rule("'tier' in namespaceObject.metadata.labels"), "", "unknown namespace team"},
 		{rule("namespaceObject.metadata.name == 'ops'"), "", "deny: refused"},
 	} {
-		policytest.Expect(t, validating(t, c.spec, c.binding).Validate(request, newServer()).Verdict, c.want)
+		policytest.Expect(t, validating(t, c.spec, c.binding).Validate(request, newServer()), c.want)
 	}
 }
 
@@ -182,23 +181,18 @@ func TestUpdate(t *testing.T) {
 	request := policytest.Pod(t, "nodeName: b")
 	request.Old = new(policytest.Pod(t, "nodeName: a").Object)
 	set := validating(t, rule("request.operation != 'UPDATE' || object.spec.nodeName == oldObject.spec.nodeName"), "")
-	policytest.Expect(t, set.Validate(request, newServer()).Verdict, "deny /spec/nodeName: refused")
+	policytest.Expect(t, set.Validate(request, newServer()), "deny /spec/nodeName: refused")
 }
 
 func TestABrokenPolicyHidesNoOther(t *testing.T) {
 	objects := append(pair(t, Validating, "a", rule("object.("), ""), pair(t, Validating, "b", rule("false"), "")...)
 	verdict := new(Compiler).NewSet(objects).Validate(policytest.Create(t, pod), newServer())
-	policytest.Expect(t, verdict.Verdict, "deny: refused")
-	if len(verdict.Broken) != 1 || verdict.Broken[0].Name != "a" || verdict.Broken[0].Field != "/spec/validations/0/expression" {
-		t.Errorf("got %v", verdict.Broken)
-	}
+	policytest.Expect(t, verdict, "deny: refused\nunknown definition")
 }
 
 func TestOnlyWhatMatchesIsCompiledAndOnce(t *testing.T) {
 	unmatched := validating(t, rule("object.("), "matchResources: {objectSelector: {matchLabels: {app: db}}}")
-	if broken := unmatched.Validate(policytest.Create(t, pod), newServer()).Broken; len(broken) > 0 {
-		t.Errorf("it was compiled: %v", broken)
-	}
+	policytest.Expect(t, unmatched.Validate(policytest.Create(t, pod), newServer()), "")
 	var compiler Compiler
 	first, _ := compiler.NewSet(pair(t, Validating, "a", rule("true"), "")).validating[0].compiled()
 	second, _ := compiler.NewSet(pair(t, Validating, "a", rule("true"), "")).validating[0].compiled()
@@ -209,7 +203,7 @@ func TestOnlyWhatMatchesIsCompiledAndOnce(t *testing.T) {
 
 func TestAPolicyWithoutABindingDoesNothing(t *testing.T) {
 	set := new(Compiler).NewSet(pair(t, Validating, "a", rule("false"), "")[:1])
-	policytest.Expect(t, set.Validate(policytest.Create(t, pod), newServer()).Verdict, "")
+	policytest.Expect(t, set.Validate(policytest.Create(t, pod), newServer()), "")
 }
 
 func BenchmarkValidate(b *testing.B) {

@@ -5,7 +5,6 @@
 package expression
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -82,9 +81,7 @@ var scanningMacro = regexp.MustCompile(`\.\s*(filter|map|exists_one|existsOne|tr
 
 func newProgram(text string, result plugin.CompilationResult) (*Program, error) {
 	if result.Error != nil {
-		// The lines after the first repeat the expression.
-		firstLine, _, _ := strings.Cut(result.Error.Detail, "\n")
-		return nil, errors.New(firstLine)
+		return nil, result.Error
 	}
 	return &Program{Text: strings.TrimSpace(text), program: result.Program, scans: scanningMacro.MatchString(text)}, nil
 }

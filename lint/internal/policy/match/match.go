@@ -138,7 +138,7 @@ func namespace(selector *metav1.LabelSelector, request policy.Request) Result {
 	}
 	return selects(selector, request.Namespace.Body, func(key string) []policy.Missing {
 		if key == policy.NameLabel {
-			return nil
+			return request.Namespace.UnknownAt("/metadata/name")
 		}
 		return []policy.Missing{request.Namespace.Missing()}
 	})

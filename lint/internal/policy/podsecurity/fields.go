@@ -100,13 +100,20 @@ func (c check) unknowns(object policy.Object) []policy.Missing {
 	if reads.presence {
 		return nil
 	}
-	fields := expand(object.Body, "", reads.pod)
-	for _, container := range expand(object.Body, "", []string{"/spec/containers/*", "/spec/initContainers/*"}) {
-		fields = append(fields, expand(object.Body, container, reads.container)...)
-	}
 	var missing []policy.Missing
-	for _, field := range fields {
-		missing = append(missing, object.UnknownAt(field)...)
+	read := func(below string, patterns []string) {
+		fields := expand(object.Body, below, patterns)
+		// A field that the cluster fills in is not there yet.
+		for _, pattern := range patterns {
+			fields = append(fields, below+pattern)
+		}
+		for _, field := range fields {
+			missing = append(missing, object.UnknownAt(field)...)
+		}
+	}
+	read("", reads.pod)
+	for _, container := range expand(object.Body, "", []string{"/spec/containers/*", "/spec/initContainers/*"}) {
+		read(container, reads.container)
 	}
 	return missing
 }

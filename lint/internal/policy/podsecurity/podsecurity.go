@@ -24,11 +24,23 @@ const labelPrefix = "pod-security.kubernetes.io/"
 
 // Cluster is how an API server is set up for Pod Security. The zero value is Kubernetes' default.
 type Cluster struct {
-	// Defaults holds what applies where a namespace lacks a label, by the label's name: "enforce", "warn-version".
-	Defaults                               map[string]string
+	Defaults                               Defaults
 	ExemptNamespaces, ExemptRuntimeClasses []string
 	// Minor is the minor version of Kubernetes, or 0 if it is not known. A server has no checks newer than itself.
 	Minor int
+}
+
+// Defaults holds what applies where a namespace lacks a label. An empty level is privileged.
+type Defaults struct{ Enforce, EnforceVersion, Warn, Audit string }
+
+// HasLabel reports whether any of a namespace's labels is for Pod Security.
+func HasLabel(labels manifest.Map) bool {
+	for key := range labels {
+		if strings.HasPrefix(key, labelPrefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // Applies reports whether any pod of a namespace can be in violation.
@@ -41,17 +53,17 @@ func (c Cluster) Applies(namespace *policy.Namespace) bool {
 }
 
 func (c Cluster) levels(namespace *policy.Namespace) api.Policy {
-	privileged := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
-	defaults := map[string]string{}
-	for name, value := range c.Defaults {
-		defaults[labelPrefix+name] = value
+	byDefault := func(level, version string) api.LevelVersion {
+		parsed, _ := api.ParseVersion(version) // It is the latest if there is none.
+		return api.LevelVersion{Level: cmp.Or(api.Level(level), api.LevelPrivileged), Version: parsed}
+	}
+	defaults := api.Policy{
+		Enforce: byDefault(c.Defaults.Enforce, c.Defaults.EnforceVersion),
+		Warn:    byDefault(c.Defaults.Warn, ""),
+		Audit:   byDefault(c.Defaults.Audit, ""),
 	}
 	// A malformed label counts as the strictest level, as on the server.
-	levels, _ := api.PolicyToEvaluate(defaults, api.Policy{Enforce: privileged, Warn: privileged, Audit: privileged})
-	if c.Defaults["warn"] == "" {
-		levels.Warn = privileged // Only a namespace's own enforce label implies a warning.
-	}
-	levels, _ = api.PolicyToEvaluate(manifest.StringMap(namespace.Body, "metadata", "labels"), levels)
+	levels, _ := api.PolicyToEvaluate(manifest.StringMap(namespace.Body, "metadata", "labels"), defaults)
 	return levels
 }
 

@@ -47,7 +47,7 @@ func TestLevels(t *testing.T) {
 		probe   = "containers: [{name: a, livenessProbe: {tcpSocket: {host: h, port: 1}}}]"
 		message = `/spec/hostPID: violates PodSecurity "baseline:latest": host namespaces (hostPID=true)`
 	)
-	talos := Cluster{Defaults: map[string]string{"enforce": "baseline"}, ExemptRuntimeClasses: []string{"kata"}}
+	talos := Cluster{Defaults: Defaults{Enforce: "baseline"}, ExemptRuntimeClasses: []string{"kata"}}
 	for name, c := range map[string]struct {
 		cluster            Cluster
 		labels, spec, want string
@@ -75,7 +75,7 @@ func TestLevels(t *testing.T) {
 }
 
 func TestUnseenNamespace(t *testing.T) {
-	talos := Cluster{Defaults: map[string]string{"enforce": "baseline"}}
+	talos := Cluster{Defaults: Defaults{Enforce: "baseline"}}
 	for spec, want := range map[string]string{"hostPID: true": "unknown namespace team", "hostPID: false": ""} {
 		request := policytest.Pod(t, spec)
 		request.Namespace = policy.UnseenNamespace("team")

@@ -78,7 +78,6 @@ var missingKinds = map[policy.MissingKind]string{
 	policy.MissingConversion: "conversion",
 	policy.MissingSchema:     "schema",
 	policy.MissingDefinition: "definition",
-	policy.MissingEngine:     "engine",
 }
 
 // Show writes a verdict as lines such as "deny /spec/replicas: too many" and "unknown namespace team". An allowed request

@@ -70,7 +70,7 @@ func (l *Ledger) refusal(charges []*Charge, before int) policy.Denial {
 	charge := charges[slices.IndexFunc(charges, func(charge *Charge) bool { return len(l.exceeded(charge, before)) > 0 })]
 	q := charge.Quota
 	names := l.exceeded(charge, before)
-	denial := policy.Denial{Policy: q.ref(), Rule: string(names[0]), Sources: q.source(names[0])}
+	denial := policy.Denial{Policy: q.ref(), Rule: string(names[0]), Kind: policy.Exhausted, Sources: q.source(names[0])}
 	var requested, used, limited []string
 	for _, name := range names {
 		taken := charge.amounts[name]

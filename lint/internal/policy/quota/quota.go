@@ -56,6 +56,15 @@ type Charge struct {
 	amounts map[corev1.ResourceName]amount
 }
 
+// Resources returns the names of those that the object takes.
+func (c *Charge) Resources() []string {
+	var names []string
+	for name := range c.amounts {
+		names = append(names, string(name))
+	}
+	return names
+}
+
 // Validate judges a new object on its own, and returns its charge. That is nil if it is refused or takes nothing.
 func (q *Quota) Validate(request policy.Request) (*Charge, policy.Verdict) {
 	var verdict policy.Verdict

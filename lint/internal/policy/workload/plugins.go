@@ -19,9 +19,15 @@ func Complete(object policy.Object, cluster policy.Cluster) policy.Object {
 	object = object.WithAssignedMetadata()
 	switch object.Body.GroupKind() {
 	case policy.Pod:
-		return withPriority(withTolerations(withAccount(object, cluster)), cluster)
+		object = withPriority(withTolerations(withAccount(object, cluster)), cluster)
+		return object.WithAssigned("/status")
 	case policy.Claim:
+		object = withFinalizer(object, "kubernetes.io/pvc-protection")
 		return assignAbsent(object, "/spec/storageClassName")
+	case manifest.GroupKind{Kind: "PersistentVolume"}:
+		return withFinalizer(object, "kubernetes.io/pv-protection")
+	case manifest.Namespace:
+		return object.WithAssigned("/spec/finalizers")
 	case job:
 		return assignAbsent(object, "/spec/selector")
 	case manifest.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}:
@@ -35,6 +41,13 @@ func Complete(object policy.Object, cluster policy.Cluster) policy.Object {
 func assignAbsent(object policy.Object, fields ...string) policy.Object {
 	absent := slices.DeleteFunc(fields, func(field string) bool { return manifest.Has(object.Body, field) })
 	return object.WithAssigned(absent...)
+}
+
+func withFinalizer(object policy.Object, finalizer string) policy.Object {
+	if !slices.Contains(manifest.Strings(object.Body, "metadata", "finalizers"), finalizer) {
+		object.Body = appendTo(object.Body, "/metadata/finalizers", finalizer)
+	}
+	return object
 }
 
 func withAddresses(service policy.Object) policy.Object {

@@ -28,6 +28,9 @@ var (
 	statefulSet = manifest.GroupKind{Group: "apps", Kind: "StatefulSet"}
 )
 
+// ChildKinds lists the kinds that a Child can have.
+var ChildKinds = []manifest.GroupKind{policy.Pod, policy.Claim, job}
+
 // MakesPods reports whether a kind is a workload.
 func MakesPods(object manifest.Object) bool {
 	pod, _ := apiserver.PodOf(object)

@@ -1,0 +1,220 @@
+package site
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synclint/synclint/lint/internal/apiserver"
+	"github.com/synclint/synclint/lint/internal/catalogue"
+	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/policy"
+	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
+	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/limitrange"
+	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
+	"github.com/synclint/synclint/lint/internal/policy/quota"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
+	"github.com/synclint/synclint/lint/internal/source"
+)
+
+// isPolicy reports whether an object can make the chain of policies deny or change another.
+func isPolicy(object manifest.Object) bool {
+	kind := object.GroupKind()
+	if kind == manifest.Namespace {
+		return podsecurity.HasLabel(manifest.MapAt(object, "metadata", "labels"))
+	}
+	return kind == limitrange.Kind || kind == quota.Kind || kind == admissionpolicy.Validating || kind == admissionpolicy.Mutating
+}
+
+func labelsNamespace(app *fleet.App) bool {
+	return podsecurity.HasLabel(manifest.MapAt(app.Object, manifest.Keys(managedMetadata+"/labels")...))
+}
+
+// HasPolicies reports whether there may be any policy here. Nothing else in this file need be asked if there is none.
+func (s Site) HasPolicies() bool {
+	return !s.app.IsUnreached() && (s.cluster.hasPolicies || s.at.PodSecurity != nil)
+}
+
+// PodSecurity returns how the API server is set up for Pod Security.
+func (s Site) PodSecurity() podsecurity.Cluster {
+	var cluster podsecurity.Cluster
+	if version := s.Version(mutator.Kubernetes); version != nil {
+		cluster.Minor = int(version.Minor())
+	}
+	if given := s.at.PodSecurity; given != nil {
+		cluster.Defaults = podsecurity.Defaults{
+			Enforce:        given.Enforce,
+			EnforceVersion: given.EnforceVersion,
+			Warn:           given.Warn,
+			Audit:          given.Audit,
+		}
+		cluster.ExemptNamespaces = given.ExemptNamespaces
+		cluster.ExemptRuntimeClasses = given.ExemptRuntimeClasses
+	}
+	return cluster
+}
+
+// contentsOf sums up what some objects say, whoever renders them.
+func contentsOf(all []Held) source.Digest {
+	sum := sha256.New()
+	for _, h := range all {
+		digest := h.digest()
+		sum.Write(digest[:])
+	}
+	return source.Digest(sum.Sum(nil))
+}
+
+// summarise differs whenever anything about some objects does.
+func summarise(all []Held) string {
+	if len(all) == 0 {
+		return ""
+	}
+	sum := sha256.New()
+	for _, h := range all {
+		fmt.Fprintf(sum, "%v %x %#v", h.ID, h.digest(), h.Doubt)
+	}
+	return string(sum.Sum(nil))
+}
+
+type governedFacet struct{}
+
+func (governedFacet) answer(s Site) string { return fmt.Sprint(s.HasPolicies()) }
+
+// HasPolicies is Site.HasPolicies.
+func (r Reader) HasPolicies() bool {
+	r.note(governedFacet{})
+	return r.site.HasPolicies()
+}
+
+// PodSecurity is Site.PodSecurity. The rest of it follows from the Application's cluster.
+func (r Reader) PodSecurity() podsecurity.Cluster {
+	r.note(versionFacet{mutator.Kubernetes})
+	return r.site.PodSecurity()
+}
+
+type heldFacet shelf
+
+func (f heldFacet) answer(s Site) string { return summarise(s.Held(f.kind, f.namespace)) }
+
+// Held is Site.Held.
+func (r Reader) Held(kind manifest.GroupKind, namespace string) []Held {
+	r.note(heldFacet{kind, namespace})
+	return r.site.Held(kind, namespace)
+}
+
+type namespaceFacet struct{ name string }
+
+func (f namespaceFacet) answer(s Site) string { return summarise(s.Declarations(f.name)) }
+
+// Namespace is Site.Namespace.
+func (r Reader) Namespace(name string) *policy.Namespace {
+	r.note(namespaceFacet{name})
+	return r.site.Namespace(name)
+}
+
+// AdmissionPolicies returns the ValidatingAdmissionPolicies and MutatingAdmissionPolicies, with their bindings.
+func (r Reader) AdmissionPolicies() *admissionpolicy.Set {
+	var all []Held
+	for _, kind := range admissionpolicy.Kinds {
+		all = append(all, r.Held(kind, "")...)
+	}
+	surveyor := r.site.sites.Surveyor
+	return surveyor.policySets.Get(contentsOf(all), func() *admissionpolicy.Set {
+		var objects []policy.Object
+		for _, h := range all {
+			objects = append(objects, h.Object())
+		}
+		return surveyor.compiler.NewSet(objects)
+	})
+}
+
+type foreignFacet struct{}
+
+func (foreignFacet) answer(s Site) string { return summarise(s.foreignMutators()) }
+
+func (s Site) foreignMutators() []Held {
+	var all []Held
+	for _, at := range s.cluster.foreignShelves() {
+		all = append(all, s.Held(at.kind, at.namespace)...)
+	}
+	return all
+}
+
+func foreignShelves(shelves map[shelf][]*holding) []shelf {
+	var found []shelf
+	for at := range shelves {
+		if foreign.IsKind(at.kind) {
+			found = append(found, at)
+		}
+	}
+	slices.SortFunc(found, func(a, b shelf) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	return found
+}
+
+// ForeignMutators returns what changes requests in ways that cannot be worked out.
+func (r Reader) ForeignMutators() []foreign.Mutator {
+	r.note(foreignFacet{})
+	all := r.site.foreignMutators()
+	return r.site.sites.foreignMutators.Get(contentsOf(all), func() (mutators []foreign.Mutator) {
+		for _, h := range all {
+			mutators = append(mutators, foreign.New(h.Object()))
+		}
+		return mutators
+	})
+}
+
+// Naming is how the API names a kind.
+type Naming struct {
+	Resource   string
+	Namespaced bool
+}
+
+type namingFacet struct{ kind manifest.GroupKind }
+
+func (f namingFacet) answer(s Site) string { return fmt.Sprint(s.Naming(f.kind)) }
+
+// Naming goes by a kind's CRD or, without one, by English.
+func (s Site) Naming(kind manifest.GroupKind) Naming {
+	naming := Naming{Resource: plural(kind.Kind)}
+	for _, defined := range s.sites.definitions[kind] {
+		if defined.Plural != "" {
+			return Naming{Resource: defined.Plural, Namespaced: defined.Namespaced}
+		}
+	}
+	if builtin.IsGroup(kind.Group) {
+		naming.Namespaced = builtin.Namespaced(kind.Kind)
+	} else {
+		naming.Namespaced, _ = catalogue.Scope(kind)
+	}
+	return naming
+}
+
+// plural is not apimachinery's guess, which makes "gatewaies".
+func plural(kind string) string {
+	name := strings.ToLower(kind)
+	hasSuffix := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	}
+	switch {
+	case hasSuffix("ss", "us", "x", "ch", "sh"):
+		return name + "es"
+	case hasSuffix("s"):
+		return name
+	case hasSuffix("y") && !hasSuffix("ay", "ey", "oy"):
+		return strings.TrimSuffix(name, "y") + "ies"
+	}
+	return name + "s"
+}
+
+// Naming is Site.Naming.
+func (r Reader) Naming(kind manifest.GroupKind) Naming {
+	r.note(namingFacet{kind})
+	return r.site.Naming(kind)
+}
+
+// Server returns the API server. It is the same for every site.
+func (r Reader) Server() *apiserver.Server { return r.site.sites.server }

@@ -1,0 +1,42 @@
+package verdict
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/admit"
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/policy"
+	"github.com/synclint/synclint/lint/internal/policy/chain"
+)
+
+// Judged is what the policies say to one object. What comes of that depends on other Applications too.
+type Judged struct {
+	admit.Judgement
+	Object fleet.Index
+	// Doubt is set if the object may have defaults that the policies were not shown.
+	Doubt doubt.Doubt
+}
+
+func (t *trial) judged(index fleet.Index) Judged {
+	judged := Judged{Judgement: t.admission.Judgement, Object: index}
+	if t.admission.Schemas.Candidates[0].Schema == nil && slices.ContainsFunc(judged.Violations, mayReadDefaults) {
+		judged.Doubt = doubt.DefaultsUnseen.Of(t.object.Body.Kind())
+	}
+	return judged
+}
+
+// mayReadDefaults reports whether a violation is about more than metadata, which a CRD gives no defaults.
+func mayReadDefaults(v chain.Violation) bool {
+	return slices.ContainsFunc(v.Fields, func(field string) bool { return !manifest.Within(field, "/metadata") })
+}
+
+func (j Judged) isEmpty() bool { return len(j.Violations)+len(j.Unknowns)+len(j.Demands) == 0 }
+
+// refuses reports whether the object itself is turned down.
+func (j Judged) refuses() bool {
+	return !j.Doubt.Exists() && slices.ContainsFunc(j.Violations, func(v chain.Violation) bool {
+		return v.Mode == policy.Enforce && v.Child == "" && len(v.Unevaluated) == 0
+	})
+}

@@ -1,0 +1,163 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/synclint/synclint/lint"
+)
+
+var policyDenied = &lint.Rule{
+	ID:       "policy-denied",
+	Summary:  "An object, or its pod, that Pod Security, a LimitRange, a ResourceQuota or an admission policy refuses.",
+	Severity: lint.Error,
+	Effect:   lint.SyncFails,
+	Doc:      page("policy-denied"),
+	Run:      checkPolicies,
+}
+
+const podSecurityKind = "PodSecurity"
+
+func checkPolicies(pass *lint.Pass) error {
+	for _, d := range pass.PolicyDenials() {
+		report := lint.Report{
+			Effect:  d.Effect,
+			Doubts:  d.Doubts,
+			Object:  d.Object,
+			Fields:  d.Fields,
+			Policy:  &d.Policy,
+			Cause:   denialCause(d),
+			Message: denialMessage(d),
+			Label:   denialLabel(d),
+			Remedy:  denialRemedy(d),
+			Related: denialPlaces(d),
+		}
+		switch {
+		case d.Mode != "enforce":
+			report.Severity = lint.Note
+		case d.Effect == lint.NoEffect:
+			report.Severity = lint.Warning
+		}
+		pass.Report(report)
+	}
+	return nil
+}
+
+// denialCause leaves out the version of a Pod Security level, and the checks that fail: mending one is no new finding.
+func denialCause(d lint.PolicyDenial) string {
+	if d.Policy.Kind == podSecurityKind {
+		level, _, _ := strings.Cut(d.Policy.Name, ":")
+		return podSecurityKind + "/" + level
+	}
+	return strings.TrimSpace(policyName(d.Policy) + " " + d.Policy.Rule)
+}
+
+func policyName(policy lint.Policy) string {
+	if policy.Kind == podSecurityKind {
+		return "Pod Security"
+	}
+	return policy.Kind + "/" + policy.Name
+}
+
+var childNouns = map[string]string{"Pod": "pods", "PersistentVolumeClaim": "claims", "Job": "Jobs"}
+
+// deniedSubject returns "Service/web", "the pods of Deployment/web" or "1 of the 3 pods of Deployment/web".
+func deniedSubject(d lint.PolicyDenial) string {
+	switch {
+	case d.Child == "":
+		return d.Object.String()
+	case d.Admitted > 0:
+		return fmt.Sprintf("%d of the %d %s of %s", d.Copies-d.Admitted, d.Copies, childNouns[d.Child], d.Object)
+	}
+	return fmt.Sprintf("the %s of %s", childNouns[d.Child], d.Object)
+}
+
+func denialMessage(d lint.PolicyDenial) string {
+	policy := policyName(d.Policy)
+	subject := deniedSubject(d)
+	switch d.Mode {
+	case "warn":
+		return fmt.Sprintf("in {apps}, %s warns of %s: %s", policy, subject, d.Message)
+	case "audit":
+		return fmt.Sprintf("in {apps}, %s logs %s as a violation: %s", policy, subject, d.Message)
+	}
+	refusal := policy + " refuses " + subject
+	switch d.Kind {
+	case lint.PolicyError:
+		refusal = fmt.Sprintf("%s fails on %s, which counts as a refusal", policy, subject)
+	case lint.InvalidMutation:
+		refusal = fmt.Sprintf("%s makes %s invalid", policy, subject)
+	}
+	symptom := map[lint.Effect]string{
+		lint.SyncFails: "{apps} will fail to sync",
+		lint.SyncHangs: "{apps} will never finish syncing",
+		lint.Unhealthy: "{apps} will sync, but not run",
+		lint.NoEffect:  "{apps} will get through a first sync only because the policy comes in a later wave",
+	}[d.Effect]
+	return fmt.Sprintf("%s: %s: %s", symptom, refusal, d.Message)
+}
+
+func denialLabel(d lint.PolicyDenial) string {
+	switch {
+	case len(d.Fields) == 0:
+		return ""
+	case !has(d.Object, d.Fields[0]):
+		return "this lacks " + lackingKeys(d.Object, d.Fields[0])
+	case d.Kind == lint.QuotaExceeded:
+		return "this goes over the quota"
+	}
+	return policyName(d.Policy) + " objects to this"
+}
+
+// lackingKeys returns the dotted rest of a pointer, below what the object has.
+func lackingKeys(object *lint.Object, field string) string {
+	present := field
+	for present != "" && !has(object, present) {
+		present = present[:strings.LastIndexByte(present, '/')]
+	}
+	return strings.NewReplacer("/", ".", "~1", "/", "~0", "~").Replace(field[len(present)+1:])
+}
+
+func denialRemedy(d lint.PolicyDenial) string {
+	switch {
+	case d.Kind == lint.PolicyError:
+		return "set the field that the policy reads, or correct the policy: has() tests for an optional field"
+	case d.Kind == lint.InvalidMutation && d.Policy.Kind == "LimitRange":
+		return "state both the request and the limit, so that no default applies"
+	case d.Kind == lint.InvalidMutation:
+		return "correct the policy's mutation, or leave the object out of its binding"
+	case d.Kind == lint.QuotaExceeded:
+		return "ask for less, or raise " + d.Policy.Rule + " in " + policyName(d.Policy)
+	}
+	switch d.Policy.Kind {
+	case podSecurityKind:
+		label := "pod-security.kubernetes.io/" + d.Mode
+		return fmt.Sprintf("change what the message lists, or give namespace %s a lower level with the label %s", d.Object.Namespace, label)
+	case "ResourceQuota":
+		return "state it for each container, or give the namespace a LimitRange with defaults"
+	case "LimitRange":
+		return "keep within the bound, or change " + d.Policy.Rule + " in " + policyName(d.Policy)
+	}
+	return "meet the policy, or leave the object out of its binding"
+}
+
+func denialPlaces(d lint.PolicyDenial) []lint.Place {
+	var places []lint.Place
+	for i, place := range d.Sources {
+		switch {
+		case d.Policy.Kind == podSecurityKind:
+			place.Message = "this label sets the level"
+		case i == 0:
+			place.Message = policyName(d.Policy) + " says so here"
+		case strings.HasSuffix(place.Object.Kind, "Binding"):
+			place.Message = place.Object.String() + " binds it"
+		default:
+			place.Message = place.Object.String() + " is its parameter"
+		}
+		places = append(places, place)
+	}
+	for _, sharer := range d.Sharers {
+		places = append(places, lint.Place{Object: sharer, Field: "/kind", Message: sharer.String() + " takes from the same quota"})
+	}
+	return places
+}
