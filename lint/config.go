@@ -23,6 +23,9 @@ type Config struct {
 	Since string
 	// Baseline is a file of findings to leave out. LoadConfig sets it if the configuration names one.
 	Baseline string
+	// AllowDelete holds globs, as Kind/name or Kind/namespace/name, of the objects that the change is meant to delete.
+	// The Synclint-Delete trailers of its commits add to them.
+	AllowDelete []string
 	// Unreached also checks the manifests that no Application renders.
 	Unreached bool
 	// Untrusted refuses a configuration that reads outside the repository.
@@ -76,6 +79,7 @@ func (c *Config) options() session.Options {
 		Worker:        c.Worker,
 		Since:         c.Since,
 		Baseline:      c.Baseline,
+		AllowDelete:   c.AllowDelete,
 		Unreached:     c.Unreached,
 		Untrusted:     c.Untrusted,
 		Progress:      c.Progress,

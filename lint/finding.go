@@ -30,7 +30,9 @@ type Effect string
 const (
 	OutOfSync Effect = "out-of-sync"
 	// Conflict is a shared or repeated resource.
-	Conflict  Effect = "conflict"
+	Conflict Effect = "conflict"
+	// DataLoss is the deletion of something that holds data.
+	DataLoss  Effect = "data-loss"
 	SyncFails Effect = "sync-fails"
 	SyncHangs Effect = "sync-hangs"
 	// AppError is the status Unknown: the Application does not render or compare, or its spec is refused.

@@ -16,9 +16,10 @@ import (
 // Repository is one state of a repository, rendered. It is safe for concurrent use.
 type Repository struct {
 	snapshot *session.Snapshot
-	// base and pairing are nil without a base revision.
-	base    *Repository
-	pairing *fleet.Pairing
+	// These are nil without a base revision.
+	base       *Repository
+	pairing    *fleet.Pairing
+	comparison *session.Comparison
 
 	applications, sets []*Application
 	// Each Application and object has one view, so that rules can compare them by pointer.
@@ -33,12 +34,13 @@ type Repository struct {
 	dependencies func() []Dependency
 }
 
-// newRepository makes the view of a snapshot. base may be nil.
-func newRepository(snapshot, base *session.Snapshot) *Repository {
+// newRepository makes the view of a snapshot. comparison may be nil.
+func newRepository(snapshot *session.Snapshot, comparison *session.Comparison) *Repository {
 	r := &Repository{snapshot: snapshot, apps: map[*fleet.App]*Application{}, objects: map[*fleet.Object]*Object{}}
-	if base != nil {
-		r.base = newRepository(base, nil)
-		r.pairing = fleet.Pair(base.Fleet, snapshot.Fleet)
+	if comparison != nil {
+		r.base = newRepository(comparison.Base, nil)
+		r.pairing = comparison.Pairing
+		r.comparison = comparison
 	}
 	r.drift = sync.OnceValue(r.listDrift)
 	r.misfits = sync.OnceValue(r.listMisfits)

@@ -26,8 +26,8 @@ func (rules ruleSet) among(listed []sift.Rule) []*Rule {
 	return convert(listed, func(rule sift.Rule) *Rule { return rules.withID(rule.ID) })
 }
 
-func (rules ruleSet) Start(snapshot, base *session.Snapshot, running []sift.Rule) session.Runner {
-	repository, all := newRepository(snapshot, base), rules.among(running)
+func (rules ruleSet) Start(snapshot *session.Snapshot, comparison *session.Comparison, running []sift.Rule) session.Runner {
+	repository, all := newRepository(snapshot, comparison), rules.among(running)
 	return func(id string) (_ []sift.Report, err error) {
 		pass := &Pass{Repository: repository, rules: all}
 		if run := rules.withID(id).Run; run != nil {

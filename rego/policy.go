@@ -24,6 +24,7 @@ const (
 var (
 	severities = []string{string(lint.Error), string(lint.Warning), string(lint.Note)}
 	effects    = []string{
+		string(lint.DataLoss),
 		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs),
 		string(lint.Unhealthy),
 		string(lint.AppError), string(lint.NoEffect),

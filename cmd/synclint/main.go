@@ -86,6 +86,7 @@ Without a command it runs check. It exits with 0 if all is well, 1 on findings, 
 	})
 	root.AddCommand(
 		newCheckCommand(),
+		newImpactCommand(),
 		newRenderCommand(),
 		newAppsCommand(),
 		newDiffCommand(),

@@ -16,6 +16,7 @@
 #   - `argocd.argoproj.io/sync-wave` must be an integer, with no spaces around it. Anything else counts as no wave.
 #   - All three are read from the object's own annotations, and not from its labels or its pod template.
 #   - There is no `argocd.argoproj.io/hook-weight`: waves order hooks too.
+#   - An Application with nothing but hooks is always Synced, so an automated sync never starts and they never run.
 #   - Argo CD makes a name from `generateName` only for a hook. For anything else the sync fails, which is an error.
 #
 #   ## Bad
@@ -101,6 +102,25 @@ invented := {
 }
 
 own_keys := {lib.hook_key, lib.wave_key, lib.policy_key}
+
+report contains result if {
+	input.application.automated
+	input.application.coverage == "full"
+	applied := [resource | some resource in input.application.objects; resource.applied]
+	count(applied) > 0
+	every resource in applied {
+		resource.hook
+	}
+
+	result := {
+		"object": input.application.manifest.id,
+		"field": ["spec", "syncPolicy", "automated"],
+		"cause": "only hooks",
+		"label": "never starts a sync",
+		"message": "{apps} renders only hooks, so it is always Synced and never runs them by itself",
+		"remedy": "add an ordinary object that changes whenever they should run, such as a ConfigMap with their version",
+	}
+}
 
 report contains result if {
 	some mark in lib.marks

@@ -18,6 +18,7 @@ var platforms = lazyYAML[struct {
 	NamespacePrefixes    []string            `yaml:"namespacePrefixes"`
 	WaitForFirstConsumer []string            `yaml:"waitForFirstConsumer"`
 	ClusterScoped        kindList            `yaml:"clusterScoped"`
+	CustomaryNamespaces  []string            `yaml:"customaryNamespaces"`
 	Existing             []existing          `yaml:"existing"`
 	AssignedToPods       map[string]assigned `yaml:"assignedToPods"`
 }](platformsYAML)
@@ -59,6 +60,11 @@ func IsOpenShiftKind(kind manifest.GroupKind) bool { return platforms().OpenShif
 func IsSystemNamespace(name string) bool {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
 	return slices.Contains(platforms().Namespaces, name) || slices.ContainsFunc(platforms().NamespacePrefixes, hasPrefix)
+}
+
+// IsCustomaryNamespace reports whether a namespace is that of an add-on which many clusters get outside Argo CD.
+func IsCustomaryNamespace(name string) bool {
+	return slices.ContainsFunc(platforms().CustomaryNamespaces, func(end string) bool { return strings.HasSuffix(name, end) })
 }
 
 // WaitsForFirstConsumer reports whether a StorageClass of this name usually binds a claim only when a pod uses it.

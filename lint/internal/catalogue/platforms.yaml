@@ -20,6 +20,9 @@ openshift: [
 namespaces: [default, kube-system, kube-public, kube-node-lease]
 namespacePrefixes: [openshift]
 
+# The namespaces of add-ons that tend to be installed outside Argo CD, by the ends of their names.
+customaryNamespaces: [-system, cert-manager, external-secrets, grafana, ingress, ingress-nginx, logging, monitoring, observability, traefik]
+
 # The names under which distributions and clouds ship a StorageClass that binds a claim on first use.
 waitForFirstConsumer: [
   local-path, openebs-hostpath, microk8s-hostpath, gp2, gp3-csi, gp2-csi, standard-rwo, premium-rwo, managed-csi,

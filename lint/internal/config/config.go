@@ -131,8 +131,9 @@ type Ignore struct {
 
 // Catalogue extends the embedded one.
 type Catalogue struct {
-	Mutators []mutator.Mutator   `json:"mutators" doc:"Things that change objects on the cluster."`
-	Hazards  []mutator.Hazard    `json:"hazards" doc:"What charts that are not at hand would render."`
-	Products []catalogue.Product `json:"products" doc:"Which charts install which kinds."`
-	CRDs     []string            `json:"crds" doc:"Globs of files with CRDs that the clusters have but no Application installs."`
+	Mutators []mutator.Mutator    `json:"mutators" doc:"Things that change objects on the cluster."`
+	Hazards  []mutator.Hazard     `json:"hazards" doc:"What charts that are not at hand would render."`
+	Stateful []catalogue.Stateful `json:"stateful" doc:"Kinds whose deletion destroys data."`
+	Products []catalogue.Product  `json:"products" doc:"Which charts install which kinds."`
+	CRDs     []string             `json:"crds" doc:"Globs of files with CRDs that the clusters have but no Application installs."`
 }

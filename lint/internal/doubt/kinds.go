@@ -94,6 +94,15 @@ const (
 	UntilSelfHeal
 	NotObserved
 
+	// What a merge removes.
+
+	SetReleasesFirst
+	MarkedByOther
+	VolumeRetained
+	ProjectFinalizer
+	FinalizerFinishesFirst
+	OutlivesMaker
+
 	// The order of a first sync.
 
 	OtherParent
@@ -179,6 +188,13 @@ var wordings = [kindCount]wording{
 	OnceSynced:    {"once", "{subject} has been synced"},
 	UntilSelfHeal: {"until", "self-heal puts it back"},
 	NotObserved:   {"as", "read from Argo CD's source"},
+
+	SetReleasesFirst:       {"unless", "{subject} releases its Applications before Kubernetes collects them"},
+	MarkedByOther:          {"unless", "{subject} was the last to sync it"},
+	VolumeRetained:         {"unless", "{subject} retains the data"},
+	ProjectFinalizer:       {"once", "the project's finalizer lets it go"},
+	FinalizerFinishesFirst: {"unless", "the finalizer finishes before the project is gone"},
+	OutlivesMaker:          {"unless", "{subject} outlives {detail}, which makes it"},
 
 	OtherParent:        {"unless", "another parent creates {subject} first"},
 	OtherRoot:          {"unless", "{subject}, from another root, is synced first"},

@@ -54,7 +54,7 @@ func (p *Pairing) Before(app *App) *App {
 func (p *Pairing) After(app *App) *App { return p.after[app] }
 
 // ChangedField returns the field of an Application of the head that most likely makes it render other things: one in
-// its sources or generators that differs from the base, or else the first of those.
+// its sources, generators or destination that differs from the base, or else its first source or generator.
 func (p *Pairing) ChangedField(app *App) string {
 	blocks := []string{"/spec/sources", "/spec/source", "/spec/generators"}
 	i := slices.IndexFunc(blocks, func(block string) bool { return manifest.Has(app.Object, block) })
@@ -65,8 +65,10 @@ func (p *Pairing) ChangedField(app *App) string {
 	if before == nil {
 		return blocks[i]
 	}
-	changed := slices.DeleteFunc(manifest.Differences(manifest.Map(before.Object), manifest.Map(app.Object)), func(field string) bool {
-		return !manifest.Within(field, blocks[i]) || !manifest.Has(app.Object, field)
+	differences := manifest.Differences(manifest.Map(before.Object), manifest.Map(app.Object))
+	changed := slices.DeleteFunc(differences, func(field string) bool {
+		isRelevant := manifest.Within(field, blocks[i]) || manifest.Within(field, "/spec/destination")
+		return !isRelevant || !manifest.Has(app.Object, field)
 	})
 	if len(changed) == 0 {
 		return blocks[i]

@@ -24,8 +24,8 @@ import (
 type Rules interface {
 	// List describes them.
 	List() []sift.Rule
-	// Start prepares to run some of them on a snapshot. base may be nil.
-	Start(snapshot, base *Snapshot, running []sift.Rule) Runner
+	// Start prepares to run some of them on a snapshot. comparison is nil without a base revision.
+	Start(snapshot *Snapshot, comparison *Comparison, running []sift.Rule) Runner
 }
 
 // Runner runs the rule with an id. It is called for several at once.
@@ -100,11 +100,7 @@ func (l *Lint) Run() (fix.State, error) { return l.lint(l.Head) }
 const policyRule = "policy-denied"
 
 func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
-	var earlier *Snapshot
-	if l.base != nil {
-		earlier = l.base.snapshot
-	}
-	run, failure := l.check(snapshot, earlier)
+	run, failure := l.check(snapshot, snapshot.against(l.base))
 	result := run.Sift(l.existing)
 	if slices.ContainsFunc(run.Rules, func(rule sift.Rule) bool { return rule.ID == policyRule }) {
 		result.Note(denial.Unknowns(snapshot.Fleet.All(), snapshot.Verdicts().All))
@@ -130,8 +126,8 @@ func (l *Lint) unfinished(run sift.Run) (ids []string) {
 }
 
 // check runs the rules at once. The Run has those that finished, and the error tells of the others.
-func (l *Lint) check(snapshot, earlier *Snapshot) (sift.Run, error) {
-	runner := l.rules.Start(snapshot, earlier, l.enabled)
+func (l *Lint) check(snapshot *Snapshot, comparison *Comparison) (sift.Run, error) {
+	runner := l.rules.Start(snapshot, comparison, l.enabled)
 	found := make([][]*sift.Occurrence, len(l.enabled))
 	failures := make([]error, len(l.enabled))
 	parallel.Indexed(len(l.enabled), func(i int) { found[i], failures[i] = snapshot.runRule(l.enabled[i], runner) })

@@ -18,6 +18,7 @@ type Options struct {
 	Worker        []string
 	Since         string
 	Baseline      string
+	AllowDelete   []string
 	Unreached     bool
 	Untrusted     bool
 	Progress      func(renders int)

@@ -16,6 +16,11 @@ type stock struct {
 	// unrendered holds, by their destination's namespace, the Applications with gaps.
 	unrendered     map[string][]*fleet.App
 	defaultClasses []*fleet.Object
+	// made lists the keys of makers by their kind and namespace, without a name.
+	made map[fleet.Key][]fleet.Key
+	// residents holds the Applications by the namespaces that they use, and clusterScoped objects by their name.
+	residents     map[string][]*fleet.App
+	clusterScoped map[string][]*fleet.Object
 }
 
 // StorageClass is that kind.
@@ -23,13 +28,17 @@ var StorageClass = manifest.GroupKind{Group: "storage.k8s.io", Kind: "StorageCla
 
 func takeStock(apps []*fleet.App) *stock {
 	s := &stock{
-		makers:     map[fleet.Key][]*fleet.Object{},
-		users:      map[fleet.Key][]*fleet.Object{},
-		unrendered: map[string][]*fleet.App{},
+		makers:        map[fleet.Key][]*fleet.Object{},
+		users:         map[fleet.Key][]*fleet.Object{},
+		unrendered:    map[string][]*fleet.App{},
+		made:          map[fleet.Key][]fleet.Key{},
+		residents:     map[string][]*fleet.App{},
+		clusterScoped: map[string][]*fleet.Object{},
 	}
 	for _, app := range apps {
+		namespace := app.Destination().Namespace
+		s.addResident(app, namespace)
 		if app.HasGaps() {
-			namespace := app.Destination().Namespace
 			s.unrendered[namespace] = append(s.unrendered[namespace], app)
 		}
 		for _, object := range app.Objects {
@@ -42,15 +51,29 @@ func takeStock(apps []*fleet.App) *stock {
 }
 
 func (s *stock) add(object *fleet.Object) {
+	s.addResident(object.Owner, object.Namespace)
+	if !object.Namespaced || !object.ScopeKnown {
+		s.clusterScoped[object.Body.Name()] = append(s.clusterScoped[object.Body.Name()], object)
+	}
 	for _, key := range Makes(object) {
+		if s.makers[key] == nil {
+			unnamed := fleet.Key{GroupKind: key.GroupKind, Namespace: key.Namespace}
+			s.made[unnamed] = append(s.made[unnamed], key)
+		}
 		s.makers[key] = append(s.makers[key], object)
 	}
 	for _, need := range References(object) {
 		s.users[need.To] = append(s.users[need.To], object)
 	}
-	isDefault := object.Body.Annotation("storageclass.kubernetes.io/is-default-class") == "true"
-	if isDefault && object.Body.GroupKind() == StorageClass {
+	if IsDefaultClass(object.Body) && object.Body.GroupKind() == StorageClass {
 		s.defaultClasses = append(s.defaultClasses, object)
+	}
+}
+
+// addResident relies on each Application's objects being added together.
+func (s *stock) addResident(app *fleet.App, namespace string) {
+	if known := s.residents[namespace]; len(known) == 0 || known[len(known)-1] != app {
+		s.residents[namespace] = append(known, app)
 	}
 }
 
@@ -97,7 +120,7 @@ func (s Site) DefaultClasses() []*fleet.Object { return s.own(s.cluster.stock().
 
 // Unrendered returns the Applications that deploy to a namespace here, and that could not be rendered in full.
 func (s Site) Unrendered(namespace string) []*fleet.App {
-	return slices.DeleteFunc(slices.Clone(s.cluster.stock().unrendered[namespace]), func(app *fleet.App) bool { return !s.has(app) })
+	return s.ownApps(s.cluster.stock().unrendered[namespace])
 }
 
 func (s Site) own(objects []*fleet.Object) []*fleet.Object {

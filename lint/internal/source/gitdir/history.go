@@ -62,3 +62,18 @@ func (r *Repository) MergeBase(head, other ID) (ID, error) {
 	}
 	return "", nil
 }
+
+// Since returns the commits that head has and base lacks, up to the first that cannot be read.
+func (r *Repository) Since(base, head ID) (commits []Commit) {
+	merged, err := r.walk([]ID{base}, nil)
+	if err != nil {
+		return nil
+	}
+	_, _ = r.walk([]ID{head}, func(commit Commit) bool {
+		if !merged[commit.ID] {
+			commits = append(commits, commit)
+		}
+		return !merged[commit.ID]
+	})
+	return commits
+}

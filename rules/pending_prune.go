@@ -1,0 +1,31 @@
+package rules
+
+import "github.com/synclint/synclint/lint"
+
+var pendingPrune = &lint.Rule{
+	ID:       "pending-prune",
+	Summary:  "Against a base revision: an object that leaves Git and is not pruned.",
+	Severity: lint.Warning,
+	Effect:   lint.OutOfSync,
+	Doc:      page("pending-prune"),
+	Run: func(pass *lint.Pass) error {
+		for _, removal := range pass.Removals() {
+			if removal.Fate != lint.Kept || removal.Steps == "" {
+				continue
+			}
+			report := lint.Report{
+				Object: removal.Object, Applications: []*lint.Application{removal.Application}, At: removal.At,
+				Effect: removal.Effect, Cause: "kept", Label: "this removes " + removal.Object.String(), Doubts: removal.Doubts,
+				Message: "{apps} will stay OutOfSync: " + removal.Cause, Remedy: removal.Steps,
+			}
+			switch removal.Effect {
+			case lint.SyncHangs:
+				report.Message = "{apps} will hang: " + removal.Cause
+			case lint.NoEffect:
+				report.Severity, report.Message = lint.Note, removal.Cause
+			}
+			pass.Report(report)
+		}
+		return nil
+	},
+}
