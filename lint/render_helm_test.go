@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -77,7 +78,7 @@ func TestRenderHelmValues(t *testing.T) {
 		{name: "repeat before 3.4", given: "valueFiles: [one.yaml, two.yaml, one.yaml]", argoCD: "3.3", want: "c {a:one,b:one}"},
 		{name: "ref in a single source is a variable", given: "valueFiles: [$values/env/app.yaml]", want: "c {a:env,b:chart}"},
 		{name: "URL", given: "valueFiles: ['https://files.example/v.yaml']", want: "repository gap: https://files.example/v.yaml is not cached"},
-		{name: "plugin scheme", given: "valueFiles: ['secrets://v.yaml']", want: `plugin gap: ... "secrets"...`},
+		{name: "plugin scheme", given: "valueFiles: ['s3://v.yaml']", want: `plugin gap: ... "s3"...`},
 		{name: "values beat files", given: "valueFiles: [one.yaml], values: 'a: $X'", want: "c {a:$X,b:one}"},
 		{name: "valuesObject discards values", given: "values: 'a: text', valuesObject: {}", want: "c {a:chart,b:chart}"},
 		{name: "broken values", given: "values: 'a: b: c'", want: "root.yaml:6: line 1 of helm.values..."},
@@ -189,6 +190,11 @@ func TestRenderHelmDependencies(t *testing.T) {
 	files := chartPrinting("c", "c", "1") + chartPrinting("sub", "sub", ".Values") + "-- sub/values.yaml --\n{a: sub, b: sub}\n"
 	local := chartNeeding("- {name: sub, version: 1.x, repository: 'file://../sub', condition: sub.enabled}")
 	remote := chartNeeding("- {name: far, version: ^1.0.0, repository: 'https://charts.example', condition: far.enabled}")
+	// helm dependency update 4.2.0 wrote this for local.
+	const currentLock = `-- c/Chart.lock --
+dependencies: [{name: sub, repository: 'file://../sub', version: 1.0.0}]
+digest: sha256:f076d4692fe9204ca07ec4c792d88352b21effe32a3901854dc60f767e5c8d17
+`
 	lock := func(name, version string) string {
 		return "-- c/Chart.lock --\ndependencies: [{name: " + name + ", version: " + version + "}]\n"
 	}
@@ -210,14 +216,101 @@ func TestRenderHelmDependencies(t *testing.T) {
 		{name: "not at hand", files: remote, want: "c 1; chart gap: chart far ^1.0.0 from https://charts.example is not cached"},
 		{name: "not at hand, and disabled", given: "valuesObject: {far: {enabled: false}}", files: remote, want: "c 1"},
 		{name: "helper is not at hand", files: remote + "-- c/templates/u.yaml --\n{{ include \"far.all\" . }}", want: "c 1; chart gap: ..."},
-		{name: "lock pins a range", files: remote + lock("far", "1.2.3"), want: "c 1; chart gap: chart far 1.2.3 ..."},
+		{name: "lock pins a range", files: remote + lock("far", "1.2.3"), want: "c 1; chart gap: chart far 1.2.3 ...; c/Chart.lock:1: Chart.lock is out of date..."},
+		{name: "current lock", files: local + currentLock, show: "/kind", want: "sub ConfigMap; c ConfigMap"},
+		{
+			name: "lock of another condition", files: strings.Replace(local, "sub.enabled", "sub.on", 1) + currentLock, show: "/kind",
+			want: "sub ConfigMap; c ConfigMap; c/Chart.lock:2: Chart.lock is out of date...",
+		},
+		{
+			name: "no version", files: chartNeeding("- {name: sub, repository: 'file://../sub'}"), show: "/kind",
+			want: "sub ConfigMap; c ConfigMap; c/Chart.yaml:5: dependency sub needs a version...",
+		},
+		{name: "stray file", files: "-- c/charts/README.md --", want: "c 1; c/charts/README.md:1: c/charts/README.md is not a chart..."},
+		{name: "stray folder", files: "-- c/charts/x/.gitkeep --", want: "c 1; c/charts/x/.gitkeep:1: c/charts/x is not a chart..."},
+		{name: "no strays", files: "-- c/charts/.gitkeep --\n-- c/charts/_old/a --\n-- c/charts/a.tgz.prov --", want: "c 1"},
+		{name: "ignored strays", files: "-- c/charts/a.md --\n-- c/charts/x/b.md --\n-- c/.helmignore --\n*.md", want: "c 1"},
 		{name: "stale lock", files: local + lock("sub", "0.9.0"), show: "/kind", want: "sub ConfigMap; c ConfigMap; c/Chart.yaml:5: Chart.lock is out of date..."},
 		{name: "stale lock is not read if all is vendored", files: remote + lock("far", "0.9.0") + chartPrinting("c/charts/far", "far", "2"), want: "far 2; c 1"},
 		{name: "archive in Git LFS", files: remote + "-- c/charts/far-1.0.0.tgz --\nversion https://git-lfs.github.com/spec/v1", want: "chart gap: ...Git LFS pointer"},
+	})
+	t.Run("a build replaces every archive", func(t *testing.T) {
+		const sub = "- {name: sub, version: 1.x, repository: 'file://../sub'}\n"
+		const other = "- {name: other, version: 1.x, repository: 'file://../other'}"
+		for dependencies, want := range map[string]string{sub: "sub packed; c 1", sub + other: "other 2; sub sub; c 1"} {
+			repository := renderFixture(t, withHelmBlock(""), files, chartNeeding(dependencies),
+				chartPrinting("other", "other", "2")+templatePrinting("sub", ".Values.a"))
+			repository.Put(t, "c/charts/sub-1.0.0.tgz", string(packedChart(t, chartPrinting("sub", "sub", `"packed"`))))
+			wantOutcome(t, outcomeOf(t, repository.Config(t), "app", "/v"), want)
+		}
 	})
 	t.Run("vendored archive", func(t *testing.T) {
 		repository := renderFixture(t, withHelmBlock("valuesObject: {far: {a: given}}"), files, remote)
 		repository.Put(t, "c/charts/far-1.0.0.tgz", string(packedChart(t, chartPrinting("far", "far", ".Values.a")+"-- far/crds/x.yaml --\n"+namedMap("crd"))))
 		wantOutcome(t, outcomeOf(t, repository.Config(t), "app", "/v"), "crd; far given; c 1")
+	})
+}
+
+func TestRenderHelmVersions(t *testing.T) {
+	printing := func(expression string) string { return templatePrinting("c", expression) }
+	const needsStable = "-- c/Chart.yaml --\n{apiVersion: v2, name: c, version: 1.0.0, kubeVersion: '>=1.25.0'}"
+	const utf16 = "\xFF\xFEa\x00:\x00 \x001\x00"
+	const suffixed = "kubeVersion: v1.30.4-eks-a737599"
+	const schema = "-- c/values.schema.json --\n"
+	const hasPolicy = `.Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy"`
+	const cluster = "-- .synclint.yaml --\nversion: 1\nkubernetesVersion: "
+	nested := printing(`include "h" .`) + "-- c/templates/_h.tpl --\n{{ define \"h\" }}\n{{ .Values.a.b }}\n{{ end }}"
+	const nilPointer = "c/templates/_h.tpl:2: helm: c/templates/_h.tpl:2: at <.Values.a.b>: nil pointer evaluating interface {}.b"
+	runRenderTable(t, withHelmBlock, chartPrinting("c", "c", ".Capabilities.KubeVersion.Version"), "/v", []renderCase{
+		{name: "chart is a map in Helm 4", files: printing(`.Chart.appVersion | default "none"`), want: "c none"},
+		{name: "and not in Helm 3", files: printing(".Chart.appVersion"), argoCD: "3.4", want: "c/templates/t.yaml:5: ...can't evaluate..."},
+		{name: "error in Helm 4", files: nested, want: nilPointer},
+		{name: "error in Helm 3", files: nested, argoCD: "3.4", want: nilPointer},
+		{name: "defaults in UTF-16", files: "-- c/values.yaml --\n" + utf16, want: "c/values.yaml:1: ...UTF-16..."},
+		{name: "values in UTF-16", given: "valueFiles: [v.yaml]", files: "-- c/v.yaml --\n" + utf16, want: "c/v.yaml:1: ...UTF-16..."},
+		{name: "function after 4.2", files: printing("or 1 (durationSeconds 1)"), want: `c/templates/t.yaml:5: ..."durationSeconds" not defined`},
+		{name: "the same in tpl", files: printing(`tpl "{{ durationDays 1 }}" .`), want: `c/templates/t.yaml:5: ..."durationDays" not defined`},
+		{name: "a value of that name", given: "valuesObject: {durationDays: 1}", files: printing(".Values.durationDays"), want: "c 1"},
+		{name: "suffix", given: suffixed, files: needsStable, want: "c v1.30.4"},
+		{name: "suffix in Helm 3", given: suffixed, files: needsStable, argoCD: "3.1", want: "c v1.30.4"},
+		{name: "suffix before 3.1", given: suffixed, files: needsStable, argoCD: "3.0", want: "root.yaml:6: chart c needs Kubernetes..."},
+		{name: "suffix of the cluster", files: cluster + "1.30.4-gke.1\n" + needsStable, argoCD: "3.0", want: "c v1.30.4"},
+		{name: "kind that is served", given: "kubeVersion: '1.29'", files: cluster + "'1.30'\n" + printing(hasPolicy), want: "c true"},
+		{name: "kind that is not yet", files: cluster + "'1.29'\n" + printing(hasPolicy), want: "c false"},
+		{name: "schema is not JSON", files: schema + "{\n\"a\": 1,}", argoCD: "3.0", want: "c v...; c/values.schema.json:2: ...not a valid schema..."},
+		{name: "schema is empty", files: schema, want: "c v...; c/values.schema.json:1: ...it is empty"},
+		{name: "schema is no schema", files: schema + `{"required": true}`, want: "c v...; c/values.schema.json:1: ... .required must be array"},
+		{name: "older Helm may accept it", files: schema + `{"required": true}`, argoCD: "3.2", want: "c v..."},
+		{name: "broken schema is skipped", given: "skipSchemaValidation: true", files: schema + "{", want: "c v..."},
+		{name: "schema needs another", files: schema + `{"$ref": "other.json#/a"}`, want: "c v..."},
+	})
+}
+
+func TestRenderHelmSecrets(t *testing.T) {
+	const secrets = `-- c/s.yaml --
+a: ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]
+b: ENC[AES256_GCM,data:AQ==,iv:AA==,tag:AA==,type:int]
+c_unencrypted: plain
+sops: {version: 3.9.0}
+`
+	const all, encrypted = "c {a:ENC[...],b:1,c_unencrypted:plain}", "valueFiles: ['secrets://s.yaml']"
+	const schema = "-- c/values.schema.json --\n"
+	runRenderTable(t, withHelmBlock, chartPrinting("c", "c", ".Values")+secrets, "/v", []renderCase{
+		{name: "keys and types", given: encrypted, want: all},
+		{name: "with a key", given: "valueFiles: ['secrets+age-import:///keys/key.txt?s.yaml']", want: all},
+		{name: "with a backend", given: "valueFiles: ['secrets+gpg-import-kubernetes://?sops!argocd/keys#key.asc?../c/s.yaml']", want: all},
+		{name: "overridden", given: encrypted + ", valuesObject: {a: x, b: 5}", want: "c {a:x,b:5,c_unencrypted:plain}"},
+		{name: "file parameter", given: "fileParameters: [{name: a, path: 'secrets+literal://ref+vault://a'}]", want: "c {a:ENC[...]}"},
+		{name: "missing", given: "valueFiles: ['secrets://gone.yaml']", want: "c {}; root.yaml:6: encrypted values file c/gone.yaml does not exist"},
+		{name: "optional", given: "valueFiles: ['secrets://?gone.yaml']", want: "c {}"},
+		{name: "on the server", given: "valueFiles: ['secrets:///s.yaml']", want: "plugin gap: ...is not in the repository"},
+		{name: "outside", given: "valueFiles: ['secrets://../../s.yaml']", want: "plugin gap: ...is not in the repository"},
+		{name: "schema", given: encrypted, files: schema + `{"properties": {"a": {"enum": ["x"]}, "b": {"minimum": 9}}}`, want: all},
+		{name: "schema lacks a key", given: encrypted, files: schema + `{"required": ["d"]}`, want: "root.yaml:6: ...lacks d"},
+		{
+			name: "chart refuses what is made up", given: encrypted, files: templatePrinting("c", `or (eq .Values.a "x") (fail "no")`),
+			want: "variable gap: it does not render with made-up values...",
+		},
+		{name: "chart lacks a value", given: encrypted, files: templatePrinting("c", `required "set d" .Values.d`), want: "c/templates/t.yaml:5: ...set d"},
 	})
 }

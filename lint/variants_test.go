@@ -116,7 +116,7 @@ func TestSavedFormsReachKustomizeAndHelm(t *testing.T) {
 	for form, file := range map[string]savedFile{
 		"template with CRLF": {"app/templates/child.yaml", withCRLF(faultyChild), manifest.UTF8WithBOM},
 		"values with CRLF":   {"app/values.yaml", withCRLF(values), manifest.UTF8WithBOM},
-		"values in UTF-16":   {"app/values.yaml", withCRLF(values), manifest.UTF16LE},
+		"values in UTF-16":   {"app/values.yaml", withCRLF(values), manifest.UTF16BE},
 	} {
 		t.Run("Helm/"+form, func(t *testing.T) {
 			repository := withChild(t, savedFile{name: "app/templates/child.yaml", text: childHead + "    directory: {{ toJson .Values.child.directory }}\n"})

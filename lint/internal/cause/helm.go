@@ -118,4 +118,34 @@ var (
 		remedy:  "give both sources the same targetRevision, or take the chart from a chart repository",
 		key:     "ref at another revision",
 	})
+	LockDigestDiffers = define("lock-digest-differs", wording{
+		message: "%[1]s is out of date: its digest is not that of the dependencies as they are now declared",
+		remedy:  "run helm dependency update, and commit %[1]s",
+		key:     "%[1]s is out of date",
+	})
+	DependencyVersionInvalid = define("dependency-version-invalid", wording{
+		message: "dependency %[1]s needs a version or a range, not %[2]q",
+		remedy:  "correct the dependency",
+		key:     "dependency %[1]s needs a version",
+	})
+	StrayInCharts = define("stray-in-charts", wording{
+		message: "%[1]s is not a chart, and Helm allows nothing else in a charts folder",
+		remedy:  "move or delete it, or list it in the top chart's .helmignore",
+		key:     "not a chart, in a charts folder",
+	})
+	SchemaBroken = define("schema-broken", wording{
+		message: "values.schema.json of chart %[1]s is not a valid schema: %[2]s",
+		remedy:  "correct the schema, or set helm.skipSchemaValidation: true",
+		key:     "values.schema.json of chart %[1]s is not a valid schema",
+	})
+	ValuesInUTF16 = define("values-in-utf16", wording{
+		message: "%[1]s is saved as UTF-16, which Helm 4 cannot read",
+		remedy:  "save it as UTF-8",
+		key:     "values in UTF-16",
+	})
+	SecretsFileMissing = define("secrets-file-missing", wording{
+		message: "encrypted values file %[1]s does not exist",
+		remedy:  "correct the path, commit the file, or write ? after the scheme's ://",
+		key:     "encrypted values file does not exist",
+	})
 )

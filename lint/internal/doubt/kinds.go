@@ -12,6 +12,7 @@ const (
 	MadeUp
 	WithoutPlugin
 	ValuesAtHand
+	EncryptedValues
 	Unlisted
 
 	// Guesses at how a root is applied.
@@ -35,6 +36,7 @@ const (
 	BuildOptionsUnseen
 	BuildOptionsElsewhere
 	RegisteredElsewhere
+	MissingSecretsIgnored
 	SettingRaised
 	ServerSideDiffUnseen
 	IgnoredInScript
@@ -120,10 +122,11 @@ const (
 type wording struct{ lead, statement string }
 
 var wordings = [kindCount]wording{
-	MadeUp:        {"judged from", "{subject}"},
-	WithoutPlugin: {"judged from", "its files, read without its plugin"},
-	ValuesAtHand:  {"judged from", "the values that are at hand"},
-	Unlisted:      {"judged from", "a file that the kustomization beside it leaves out, and that may not be applied"},
+	MadeUp:          {"judged from", "{subject}"},
+	WithoutPlugin:   {"judged from", "its files, read without its plugin"},
+	ValuesAtHand:    {"judged from", "the values that are at hand"},
+	EncryptedValues: {"judged from", "made-up values in place of encrypted ones"},
+	Unlisted:        {"judged from", "a file that the kustomization beside it leaves out, and that may not be applied"},
 
 	DefaultValues:        {"given that", "chart {subject} is rendered with its default values"},
 	EachValuesFile:       {"given that", "chart {subject} is rendered once with each of its values files, each for an Argo CD of its own"},
@@ -140,6 +143,7 @@ var wordings = [kindCount]wording{
 	BuildOptionsUnseen:    {"unless", "argocd-cm, which is not in the repository, has that build option"},
 	BuildOptionsElsewhere: {"unless", "build options are set outside the repository"},
 	RegisteredElsewhere:   {"unless", "that is done outside the repository"},
+	MissingSecretsIgnored: {"unless", "HELM_SECRETS_IGNORE_MISSING_VALUES is set for the repository server"},
 	SettingRaised:         {"unless", "{subject} is raised"},
 	ServerSideDiffUnseen:  {"unless", "server-side diff is on for the whole controller"},
 	IgnoredInScript:       {"unless", "{subject} ignores it"},

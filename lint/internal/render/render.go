@@ -52,6 +52,9 @@ type job struct {
 	dir      string
 	// chartMissing is set while values are gathered for a chart that is not at hand.
 	chartMissing bool
+	// given and ciphertexts are gathered with the values, for the fields of those names in a helm.Request.
+	given       []helm.Given
+	ciphertexts map[string]bool
 }
 
 // Render renders a source. Whatever goes wrong is in the Result.

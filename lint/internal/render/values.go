@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -35,6 +34,7 @@ func (j *job) helm() error {
 	}
 	return j.charts.Render(helm.Request{
 		Files: j.files, Dir: j.dir, Recorder: j.recorder, ArgoCD: j.ArgoCD, Values: values, Cluster: j.clusterFor(block),
+		Given: j.given, Ciphertexts: j.ciphertexts,
 		Release:    cmp.Or(manifest.String(block, "releaseName"), j.Name),
 		Namespace:  cmp.Or(manifest.String(block, "namespace"), j.Namespace),
 		SkipCRDs:   block["skipCrds"] == true,
@@ -61,6 +61,7 @@ func (j *job) noteMissingChart() {
 
 // helmValues merges the values that a helm block gives, weakest first.
 func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
+	j.ciphertexts = map[string]bool{}
 	files, err := j.valueFiles(block)
 	if err != nil {
 		return nil, err
@@ -71,9 +72,12 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 		if err != nil {
 			return nil, err
 		}
+		if file.secrets != nil {
+			more = j.asDecrypted(more)
+		}
 		values = manifest.Merge(values, more)
 		if local := output.LocalPath(file.files, file.path); local != "" {
-			j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Path: local}})
+			j.addLayer(output.Values, output.Place{Path: local}, more)
 		}
 	}
 	inline, field := manifest.MapAt(block, "valuesObject"), "/helm/valuesObject"
@@ -87,10 +91,15 @@ func (j *job) helmValues(block manifest.Map) (manifest.Map, error) {
 		}
 	}
 	if len(inline) > 0 {
-		j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Field: field}})
+		j.addLayer(output.Values, output.Place{Field: field}, inline)
 	}
 	values = helm.AsValues(manifest.Merge(values, inline))
 	return values, j.setParameters(block, values)
+}
+
+func (j *job) addLayer(kind output.LayerKind, place output.Place, values manifest.Map) {
+	j.result.Layers = append(j.result.Layers, output.Layer{Place: place, Kind: kind})
+	j.given = append(j.given, helm.Given{Place: place, Values: values})
 }
 
 var unescapedComma = regexp.MustCompile(`\\?,`)
@@ -110,12 +119,21 @@ func (j *job) setParameters(block, values manifest.Map) error {
 			if err := helm.Set(values, name, value, asString); err != nil {
 				return output.ProblemAt(field, cause.ParameterRefused, name)
 			}
-			j.result.Layers = append(j.result.Layers, output.Layer{Place: output.Place{Field: field}, Kind: output.Parameter})
+			alone := manifest.Map{}
+			_ = helm.Set(alone, name, value, true) // It has just parsed.
+			j.addLayer(output.Parameter, output.Place{Field: field}, alone)
 		}
 	}
 	for i, parameter := range manifest.Maps(block, "fileParameters") {
 		field := manifest.Index("/helm/fileParameters", i)
-		file, err := j.locate(manifest.String(parameter, "path"), field+"/path")
+		entry := manifest.String(parameter, "path")
+		if _, isSecrets := parseSecretsURL(entry); isSecrets {
+			if err := helm.SetFile(values, manifest.String(parameter, "name"), j.unknownText()); err != nil {
+				return output.ProblemAt(field+"/path", cause.FileParameterFails, err.Error())
+			}
+			continue
+		}
+		file, err := j.locate(entry, field+"/path")
 		if err != nil {
 			return err
 		}
@@ -139,6 +157,8 @@ type valueFile struct {
 	path  string
 	// unseen is set for a file inside a chart that is not at hand.
 	unseen bool
+	// secrets is set for a file that the helm-secrets plugin reads.
+	secrets *secretsURL
 }
 
 func (f valueFile) same(other valueFile) bool {
@@ -158,6 +178,10 @@ func (j *job) valueFiles(block manifest.Map) ([]valueFile, error) {
 	for i, file := range located {
 		var matches []valueFile
 		found := file.files.Is(file.path, source.File)
+		if !found && file.secrets != nil {
+			j.noteMissingSecrets(file, manifest.Index("/helm/valueFiles", i))
+			continue
+		}
 		if found {
 			matches = []valueFile{file}
 		} else if j.ArgoCD.AtLeast(3, 4) && strings.ContainsAny(file.path, "*?[") {
@@ -209,8 +233,7 @@ func (j *job) locate(entry, field string) (file valueFile, err error) {
 		files, err := j.result.Open(j.recorder, source.Remote{Kind: source.FileRemote, URL: j.expand(entry)})
 		return valueFile{files: files, path: source.RemoteFileName}, err
 	case strings.Contains(entry, "://"):
-		reason := fmt.Sprintf("a values file uses the scheme %q, which needs a Helm plugin", strings.TrimSuffix(name, ":"))
-		return file, new(output.NewGap(output.PluginGap, reason, output.Advice{Action: output.UsePlainValues}))
+		return j.locateByPlugin(entry)
 	case strings.HasPrefix(name, "$") && j.Refs != nil:
 		remote, known := j.Refs[name[1:]]
 		if !known {

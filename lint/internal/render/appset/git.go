@@ -43,6 +43,9 @@ func (g *generation) git(spec manifest.Map, at string) ([]row, error) {
 			if contents, err = readParameters(files, name); err != nil {
 				return nil, err
 			}
+			if local := output.LocalPath(files, name); local != "" {
+				g.result.ParameterFiles = append(g.result.ParameterFiles, local)
+			}
 		}
 		for _, content := range contents {
 			parameters := manifest.Merge(g.inDialect(decoded(content)), nil)

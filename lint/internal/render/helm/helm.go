@@ -3,15 +3,12 @@ package helm
 
 import (
 	"cmp"
-	"errors"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
@@ -29,7 +26,11 @@ type Request struct {
 
 	Release, Namespace string
 	// Values must come from AsValues.
-	Values                                     manifest.Map
+	Values manifest.Map
+	// Given holds the parts that Values was merged from, and Ciphertexts the strings in it that stand for unknown values.
+	Given       []Given
+	Ciphertexts map[string]bool
+
 	Cluster                                    Cluster
 	SkipCRDs, SkipTests, SkipHooks, SkipSchema bool
 	// VendoredOnly is set where nothing runs "helm dependency build".
@@ -58,27 +59,44 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 		return b.err
 	}
 	if request.VendoredOnly && len(b.unvendored) > 0 {
-		return output.ProblemAt("", cause.DependencyNotVendored, b.unvendored[0].Chart, b.chart.Name())
+		return output.ProblemAt("", cause.DependencyNotVendored, b.unvendored[0], b.chart.Name())
 	}
-	if err := checkRelease(b.chart, request); err != nil {
+	version, err := request.Cluster.version(request.ArgoCD)
+	if err != nil {
+		return err
+	}
+	if err := checkRelease(b.chart, request, version); err != nil {
 		return err
 	}
 	if !request.Cluster.OnlyAPIs {
 		result.AskedAPIs = append(result.AskedAPIs, request.Cluster.lacking(b.askedAPIs)...)
 	}
-	r := &release{Request: request, bundle: b, result: result, dropped: map[*chart.File]bool{}}
+	r := &release{
+		Request: request, bundle: b, result: result, kubeVersion: version,
+		dropped: map[*chart.File]bool{}, encrypted: map[string]bool{},
+	}
+	r.noteUnread()
+	if len(request.Ciphertexts) > 0 {
+		r.findEncrypted(request.Values, nil)
+	}
 	objects, err := r.renderAsFarAsPossible()
+	for _, problem := range r.brokenSchemas {
+		result.Problems = append(result.Problems, *problem)
+	}
 	if err != nil {
 		return err
 	}
 	if len(b.volatile) > 0 {
 		r.markUnstable(objects)
 	}
+	if len(r.encrypted) > 0 {
+		r.markUnknown(objects)
+	}
 	result.Objects = append(result.Objects, objects...)
 	return nil
 }
 
-func checkRelease(top *chart.Chart, request Request) error {
+func checkRelease(top *chart.Chart, request Request, version kubeVersion) error {
 	if err := chartutil.ValidateReleaseName(request.Release); err != nil {
 		return output.ProblemAt("", cause.ReleaseNameInvalid, request.Release)
 	}
@@ -86,10 +104,10 @@ func checkRelease(top *chart.Chart, request Request) error {
 		return output.ProblemAt("", cause.LibraryChart, top.Name())
 	}
 	constraint := top.Metadata.KubeVersion
-	if constraint == "" || chartutil.IsCompatibleRange(constraint, request.Cluster.KubeVersion) {
+	if constraint == "" || chartutil.IsCompatibleRange(constraint, version.Version) {
 		return nil
 	}
-	why := cause.KubernetesUnsupported.Of(top.Name(), constraint, request.Cluster.KubeVersion)
+	why := cause.KubernetesUnsupported.Of(top.Name(), constraint, strings.TrimPrefix(version.Version, "v"))
 	if request.Cluster.VersionAssumed {
 		return new(output.NewGap(output.VariableGap, why.Message(), output.Advice{Action: output.SetKubernetesVersion}))
 	}
@@ -100,13 +118,19 @@ func checkRelease(top *chart.Chart, request Request) error {
 type release struct {
 	Request
 	*bundle
-	result *output.Result
+	result      *output.Result
+	kubeVersion kubeVersion
 	// templates holds the last attempt's templates, by the names that Helm gives them.
 	templates map[string]template
 	// dropped holds the templates that cannot render without a dependency that is not at hand.
 	dropped map[*chart.File]bool
 	// partial is set once an enabled dependency turns out not to be at hand.
 	partial, surveyed bool
+	// brokenSchemas holds those of the enabled charts. The release still renders here.
+	brokenSchemas []*output.Problem
+	// encrypted points at the values that are unknown, and madeUpVariant picks those that stand for them.
+	encrypted     map[string]bool
+	madeUpVariant variant
 }
 
 type template struct {
@@ -136,46 +160,38 @@ func (r *release) renderAsFarAsPossible() ([]output.Object, error) {
 		r.dropped[culprit] = true
 		objects, err = r.render(firstVariant)
 	}
-	if err != nil {
-		return nil, r.explain(err)
+	switch {
+	case err == nil:
+		return objects, nil
+	case len(r.encrypted) > 0:
+		return nil, r.explainWithMadeUp(err)
 	}
-	return objects, nil
+	return nil, r.explain(err)
 }
 
 func (r *release) render(variant variant) ([]output.Object, error) {
 	originals := map[*chart.File]*chart.File{}
 	top := r.copyChart(r.chart, variant, originals)
-	values := manifest.Clone(r.Values)
-	if err := chartutil.ProcessDependenciesWithMerge(top, values); err != nil {
-		return nil, err
+	target := target{
+		release: r.Release, namespace: cmp.Or(r.Namespace, "default"), kubeVersion: r.kubeVersion, apis: r.Cluster.apis(),
 	}
-	capabilities, err := r.Cluster.capabilities()
+	ready, err := majorFor(r.ArgoCD).prepare(top, r.values(), target)
 	if err != nil {
 		return nil, err
 	}
-	if isHelm4(r.ArgoCD) {
-		dropNullDefaults(top, values)
-		capabilities.HelmVersion.Version = helm4Version
-	}
-	options := chartutil.ReleaseOptions{Name: r.Release, Namespace: cmp.Or(r.Namespace, "default"), Revision: 1, IsInstall: true}
-	scope, err := chartutil.ToRenderValuesWithSchemaValidation(top, values, options, capabilities, true)
-	if err != nil {
-		return nil, err
-	}
-	merged, _ := scope["Values"].(chartutil.Values)
 	r.templates = map[string]template{}
-	r.survey(top, r.Files.Remote.URL, merged, "", originals)
+	r.survey(ready.chart, r.Files.Remote.URL, ready.values, "", originals)
 	r.surveyed = true
-	if variant == firstVariant && !r.SkipSchema && !r.partial {
-		if err := validate(top, merged); err != nil {
+	if variant == firstVariant && !r.SkipSchema {
+		if err := r.validate(ready.chart, ready.values, ""); err != nil {
 			return nil, err
 		}
 	}
-	texts, err := engine.Render(top, scope)
+	texts, err := ready.render()
 	if err != nil {
 		return nil, err
 	}
-	return r.objects(top, texts)
+	return r.objects(ready.chart, texts)
 }
 
 // copyChart copies the parts of a chart that Helm changes as it renders.
@@ -249,72 +265,4 @@ func (r *release) unaliased(sub *chart.Chart, declared *chart.Dependency) string
 		}
 	}
 	return sub.Name()
-}
-
-// objects reads the CRDs and the rendered templates.
-func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.Object, error) {
-	var objects []output.Object
-	for _, crd := range top.CRDObjects() {
-		if r.SkipCRDs {
-			break
-		}
-		origin := r.origins[crd.File]
-		for _, document := range manifest.Split(crd.File.Data) {
-			origin.Line = document.Line
-			found, err := output.Read(document, origin)
-			if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
-				return nil, new(output.Limit(crd.Filename + ": " + syntax.Message))
-			} else if err != nil {
-				place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
-				return nil, output.NewProblem(place, cause.UnreadableFile.Of(crd.Filename, err.Error()))
-			}
-			objects = append(objects, found...)
-		}
-	}
-	for _, name := range manifest.SortedKeys(texts) {
-		if strings.HasSuffix(name, "NOTES.txt") {
-			continue
-		}
-		for _, text := range splitOutput(texts[name], isHelm4(r.ArgoCD)) {
-			found, err := output.Read(manifest.Document{Text: []byte(text), Line: 1}, r.templates[name].origin)
-			if err != nil {
-				return nil, &outputError{template: name, text: text, err: err}
-			}
-			objects = append(objects, slices.DeleteFunc(found, r.leavesOut)...)
-		}
-	}
-	return objects, nil
-}
-
-// splitOutput cuts as Helm does: at any line that starts with "---", whatever follows on it. Helm 4 keeps the space at
-// the very end, which may belong to a block of text.
-func splitOutput(text string, keepsEnd bool) []string {
-	var documents []string
-	parts := strings.Split("\n"+strings.TrimLeftFunc(text, unicode.IsSpace), "\n---")
-	for i, part := range parts {
-		document := strings.TrimSpace(part)
-		if keepsEnd && i == len(parts)-1 {
-			document = strings.TrimLeftFunc(part, unicode.IsSpace)
-		}
-		if document != "" {
-			documents = append(documents, document+"\n")
-		}
-	}
-	return documents
-}
-
-var knownHooks = strings.Fields("pre-install post-install pre-delete post-delete pre-upgrade post-upgrade pre-rollback post-rollback test test-success")
-
-// leavesOut reports whether Helm omits a hook from its output.
-func (r *release) leavesOut(object output.Object) bool {
-	hooks, isHook := manifest.MapAt(object.Body, "metadata", "annotations")["helm.sh/hook"].(string)
-	if !isHook {
-		return false
-	}
-	for hook := range strings.SplitSeq(strings.ToLower(hooks), ",") {
-		if hook = strings.TrimSpace(hook); !slices.Contains(knownHooks, hook) || r.SkipTests && strings.HasPrefix(hook, "test") {
-			return true
-		}
-	}
-	return r.SkipHooks
 }

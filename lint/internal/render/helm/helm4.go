@@ -2,61 +2,148 @@ package helm
 
 import (
 	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v4/pkg/chart/common"
+	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
+	chart4 "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// isHelm4 reports whether Argo CD runs Helm 4. This file makes the embedded Helm 3 follow it where charts can tell.
-func isHelm4(version argocd.Version) bool { return version.AtLeast(3, 5) }
+type helm4 struct{}
 
-// helm4Version is what .Capabilities.HelmVersion says in Argo CD 3.5.
+// helm4Version is the release that Argo CD 3.5 runs.
 const helm4Version = "v4.2.1"
 
-// reloadAsHelm4 amends a chart that Helm 3 has loaded from dir.
-func (b *bundle) reloadAsHelm4(loaded *chart.Chart, files source.View, dir string) error {
-	for _, template := range loaded.Templates {
-		template.Data = withoutHelm4Functions(template.Data)
-	}
-	if !slices.ContainsFunc(loaded.Raw, func(f *chart.File) bool { return f.Name == "values.yaml" && bytes.Contains(f.Data, []byte("\n---")) }) {
-		return nil
-	}
-	values, err := ReadValues(files, path.Join(dir, "values.yaml"), b.argoCD)
-	loaded.Values = AsValues(values)
-	return err
+// laterFunctions lists what the embedded Helm 4 has and helm4Version lacks.
+var laterFunctions = strings.Fields(`mustToDuration durationSeconds durationMilliseconds durationMicroseconds
+	durationNanoseconds durationMinutes durationHours durationDays durationWeeks durationRoundTo durationTruncateTo`)
+
+func (helm4) readDefaults(data []byte) (manifest.Map, error) {
+	return loader.LoadValues(bytes.NewReader(data))
 }
 
-// withoutHelm4Functions replaces the functions that Helm 3 lacks by those that differ only in hiding an error.
-func withoutHelm4Functions(template []byte) []byte {
-	if !bytes.Contains(template, []byte("mustTo")) {
-		return template
+func (helm4) prepare(top *chart.Chart, values manifest.Map, target target) (*prepared, error) {
+	files := translation{}
+	top4 := files.toHelm4(top)
+	if err := chartutil.ProcessDependencies(top4, values); err != nil {
+		return nil, err
 	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(template, []byte("mustToYaml"), []byte("toYaml")), []byte("mustToToml"), []byte("toToml"))
+	version := target.kubeVersion
+	capabilities := common.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = common.KubeVersion{Version: version.Version, Major: version.Major, Minor: version.Minor}
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, target.apis)
+	capabilities.HelmVersion.Version = helm4Version
+	options := common.ReleaseOptions{Name: target.release, Namespace: target.namespace, Revision: 1, IsInstall: true}
+	scope, err := commonutil.ToRenderValuesWithSchemaValidation(top4, values, options, capabilities, true)
+	if err != nil {
+		return nil, err
+	}
+	merged, _ := scope["Values"].(common.Values)
+	render := func() (map[string]string, error) { return renderHelm4(top4, scope) }
+	return &prepared{chart: files.toHelm3(top4), values: merged, render: render}, nil
 }
 
-// dropNullDefaults removes the nulls from the defaults of a chart and its subcharts, which Helm 4 hides from templates.
-// given holds the values that are laid over those defaults.
-func dropNullDefaults(c *chart.Chart, given manifest.Map) {
-	defaults := make(manifest.Map, len(c.Values))
-	for key, value := range c.Values {
-		_, isGiven := given[key]
-		inner, isMap := value.(manifest.Map)
-		switch {
-		case isGiven && (!isMap || slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == key })):
-			defaults[key] = value
-		case isMap:
-			defaults[key] = manifest.MergePatch(nil, inner)
-		case value != nil:
-			defaults[key] = value
+func renderHelm4(top *chart4.Chart, scope common.Values) (map[string]string, error) {
+	if err := refuseLaterFunctions(top); err != nil {
+		return nil, err
+	}
+	// Text that goes through tpl is not known beforehand.
+	undefined := map[string]any{}
+	for _, name := range laterFunctions {
+		undefined[name] = func(...any) (string, error) { return "", fmt.Errorf("function %q not defined", name) }
+	}
+	texts, err := engine.Engine{CustomTemplateFuncs: undefined}.RenderWithContext(context.Background(), top, scope)
+	if err != nil {
+		return nil, errors.New(untraced(err.Error()))
+	}
+	return texts, nil
+}
+
+// refuseLaterFunctions fails as the parser does, even for a call that never runs.
+func refuseLaterFunctions(c *chart4.Chart) error {
+	isLater := func(name string) bool { return slices.Contains(laterFunctions, name) }
+	for _, file := range c.Templates {
+		if !slices.ContainsFunc(laterFunctions, func(name string) bool { return bytes.Contains(file.Data, []byte(name)) }) {
+			continue
+		}
+		if calls := callsTo(file.Data, isLater); len(calls) > 0 {
+			name := path.Join(c.ChartFullPath(), file.Name)
+			line := 1 + bytes.Count(file.Data[:calls[0].Pos], []byte("\n"))
+			return fmt.Errorf("parse error at (%s:%d): function %q not defined", name, line, calls[0].Ident)
 		}
 	}
-	c.Values = defaults
 	for _, sub := range c.Dependencies() {
-		dropNullDefaults(sub, manifest.Merge(manifest.MapAt(defaults, sub.Name()), manifest.MapAt(given, sub.Name())))
+		if err := refuseLaterFunctions(sub); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+var traceStep = regexp.MustCompile(`(?m)^(\S.*:\d+:\d+)\n +`)
+
+// untraced turns Helm 4's trace of an error back into the one line that text/template and Helm 3 give.
+func untraced(trace string) string {
+	return strings.ReplaceAll(traceStep.ReplaceAllString(trace, "template: $1: "), ">:\n    ", ">: ")
+}
+
+// translation carries a chart to Helm 4's types and back, so that each file is again the one that it was.
+type translation map[*common.File]*chart.File
+
+func (t translation) toHelm4(c *chart.Chart) *chart4.Chart {
+	convert := func(files []*chart.File) []*common.File {
+		converted := make([]*common.File, len(files))
+		for i, file := range files {
+			converted[i] = &common.File{Name: file.Name, Data: file.Data}
+			t[converted[i]] = file
+		}
+		return converted
+	}
+	converted := &chart4.Chart{
+		Metadata: recast[chart4.Metadata](c.Metadata), Values: c.Values, Schema: c.Schema,
+		Templates: convert(c.Templates), Files: convert(c.Files),
+	}
+	for _, sub := range c.Dependencies() {
+		converted.AddDependency(t.toHelm4(sub))
+	}
+	return converted
+}
+
+func (t translation) toHelm3(c *chart4.Chart) *chart.Chart {
+	convert := func(files []*common.File) []*chart.File {
+		converted := make([]*chart.File, len(files))
+		for i, file := range files {
+			converted[i] = t[file]
+		}
+		return converted
+	}
+	converted := &chart.Chart{
+		Metadata: recast[chart.Metadata](c.Metadata), Values: c.Values, Schema: c.Schema,
+		Templates: convert(c.Templates), Files: convert(c.Files),
+	}
+	for _, sub := range c.Dependencies() {
+		converted.AddDependency(t.toHelm3(sub))
+	}
+	return converted
+}
+
+// recast converts between the two types for Chart.yaml, which have the same fields.
+func recast[To, From chart.Metadata | chart4.Metadata](from *From) *To {
+	to := new(To)
+	data, _ := json.Marshal(from) // It was read from JSON.
+	_ = json.Unmarshal(data, to)
+	return to
 }

@@ -2,8 +2,6 @@ package helm
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,14 +9,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/cause"
-	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -50,7 +46,14 @@ type bundle struct {
 	absent map[*chart.File]error
 	size   int
 	// unvendored lists the top chart's dependencies that are not in its charts directory.
-	unvendored []source.Remote
+	unvendored []string
+	// archives holds the subcharts that were packed.
+	archives map[*chart.Chart]bool
+	// defaultsFile is the top chart's values.yaml, if that is in the linted tree.
+	defaultsFile string
+	// schemas holds the charts' schemas by their text.
+	schemas  map[string]func() valuesSchema
+	analysis func() *chartAnalysis
 	// volatile holds the templates that can render differently each time.
 	volatile map[*chart.File]*volatileTemplate
 	// askedAPIs lists the API versions that the templates test for.
@@ -58,24 +61,49 @@ type bundle struct {
 }
 
 func (c *Charts) load(request Request) *bundle {
-	load, _ := c.loaded.LoadOrStore(chartKey{request.Files.Remote, request.Dir, request.ArgoCD, request.IsCopy}, sync.OnceValue(func() *bundle {
+	key := chartKey{request.Files.Remote, request.Dir, request.ArgoCD, request.IsCopy}
+	load, _ := c.loaded.LoadOrStore(key, sync.OnceValue(func() *bundle {
 		b := &bundle{
 			argoCD: request.ArgoCD, recorder: request.Recorder.Fork(), origins: map[*chart.File]output.Origin{},
 			absent: map[*chart.File]error{}, volatile: map[*chart.File]*volatileTemplate{},
+			archives: map[*chart.Chart]bool{}, schemas: map[string]func() valuesSchema{},
 		}
-		files, err := b.recorder.Open(request.Files.Remote)
-		if err == nil {
-			b.chart, err = b.readFolder(files, request.Dir, request.IsCopy)
-		}
-		if err == nil {
-			err = b.addDependencies(files, request.Dir)
-		}
-		b.err = err
+		b.analysis = sync.OnceValue(b.analyse)
+		b.err = b.readTop(key)
 		return b
 	}))
 	b := load.(func() *bundle)()
 	request.Recorder.Join(b.recorder)
 	return b
+}
+
+func (b *bundle) readTop(key chartKey) error {
+	files, err := b.recorder.Open(key.remote)
+	if err != nil {
+		return err
+	}
+	if b.chart, err = b.readFolder(files, key.dir, key.isCopy); err != nil {
+		return err
+	}
+	if local := output.LocalPath(files, key.dir); local != "" && !key.isCopy {
+		b.defaultsFile = path.Join(local, "values.yaml")
+	}
+	if err := b.addDependencies(files, key.dir); err != nil {
+		return err
+	}
+	b.askedAPIs = askedAPIs(templateTexts(b.chart))
+	return nil
+}
+
+func templateTexts(c *chart.Chart) [][]byte {
+	var texts [][]byte
+	for _, file := range c.Templates {
+		texts = append(texts, file.Data)
+	}
+	for _, sub := range c.Dependencies() {
+		texts = append(texts, templateTexts(sub)...)
+	}
+	return texts
 }
 
 // ignorer applies the .helmignore of the chart at top. Helm reads no other, and none in a packed dependency.
@@ -109,10 +137,10 @@ func (b *bundle) read(files source.View, dir string, rules ignorer, vendored boo
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := loader.LoadFiles(own)
+	loaded, err := b.assemble(own)
 	if err != nil {
 		for _, name := range []string{"Chart.yaml", "values.yaml"} {
-			if _, syntax := output.ReadMap(files, path.Join(dir, name)); syntax != nil && strings.Contains(err.Error(), name) {
+			if _, syntax := ReadValues(files, path.Join(dir, name), b.argoCD); syntax != nil && strings.Contains(err.Error(), name) {
 				return nil, syntax
 			}
 		}
@@ -127,15 +155,29 @@ func (b *bundle) read(files source.View, dir string, rules ignorer, vendored boo
 			b.found.Layers = slices.Insert(b.found.Layers, 0, output.Layer{Place: output.Place{Path: path.Join(local, "values.yaml")}})
 		}
 	}
-	if isHelm4(b.argoCD) {
-		if err := b.reloadAsHelm4(loaded, files, dir); err != nil {
-			return nil, err
-		}
-	}
+	b.noteSchema(loaded, files, dir)
 	for _, template := range loaded.Templates {
 		b.inspect(template)
 	}
 	return loaded, b.readSubcharts(loaded, files, dir, rules, vendored, depth)
+}
+
+// assemble makes a chart of its own files.
+func (b *bundle) assemble(files []*loader.BufferedFile) (*chart.Chart, error) {
+	at := slices.IndexFunc(files, func(file *loader.BufferedFile) bool { return file.Name == "values.yaml" })
+	if at < 0 {
+		return loader.LoadFiles(files)
+	}
+	defaults, err := majorFor(b.argoCD).readDefaults(files[at].Data)
+	if err != nil {
+		return nil, fmt.Errorf("cannot load values.yaml: %w", err)
+	}
+	loaded, err := loader.LoadFiles(slices.Delete(files, at, at+1))
+	if err != nil {
+		return nil, err
+	}
+	loaded.Values = defaults
+	return loaded, nil
 }
 
 func fileProblem(files source.View, name string, err error) error {
@@ -200,7 +242,9 @@ func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir strin
 			sub, err = b.read(files, name, rules, vendored || isCopy, depth+1)
 		case !isDir && path.Ext(name) == ".tgz":
 			sub, err = b.readArchive(files, name, depth+1)
+			b.archives[sub] = true
 		default:
+			b.noteStray(files, name, rules)
 			continue
 		}
 		if err != nil {
@@ -209,6 +253,23 @@ func (b *bundle) readSubcharts(parent *chart.Chart, files source.View, dir strin
 		parent.AddDependency(sub)
 	}
 	return nil
+}
+
+// noteStray records an entry of charts/ that is no chart, for which Helm refuses the whole. The chart still renders here.
+func (b *bundle) noteStray(files source.View, name string, rules ignorer) {
+	strays := []string{name}
+	if files.Is(name, source.Dir) {
+		inside, _ := b.collect(files, name, ".", rules) // What cannot be read is not known to be a stray.
+		strays = nil
+		for _, file := range inside {
+			strays = append(strays, path.Join(name, file.Name))
+		}
+	}
+	at := slices.IndexFunc(strays, func(stray string) bool { return path.Ext(stray) != ".prov" && files.Is(stray, source.File) })
+	if at >= 0 {
+		place := output.Place{Path: output.LocalPath(files, strays[at]), Line: 1}
+		b.found.Fail(place, output.NewProblem(place, cause.StrayInCharts.Of(name)))
+	}
 }
 
 func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.Chart, error) {
@@ -224,100 +285,4 @@ func (b *bundle) readArchive(files source.View, name string, depth int) (*chart.
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return b.read(source.Unrecorded(tree, source.Remote{Kind: source.FileRemote, URL: name}), ".", ignorer{}, true, depth)
-}
-
-// addDependencies does what "helm dependency build" would, which looks at the top chart only.
-func (b *bundle) addDependencies(files source.View, dir string) error {
-	vendored, stale := b.chart.Dependencies(), b.checkLock(files, dir)
-	for i, dependency := range b.chart.Metadata.Dependencies {
-		version := cmp.Or(b.locked(dependency), dependency).Version
-		remote := source.Chart(dependency.Repository, dependency.Name, version)
-		if slices.Contains(b.unvendored, remote) || slices.ContainsFunc(vendored, func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
-			continue
-		}
-		b.unvendored = append(b.unvendored, remote)
-		place := output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)}
-		var sub *chart.Chart
-		var err error
-		switch local, isLocal := strings.CutPrefix(dependency.Repository, "file://"); {
-		case dependency.Repository == "":
-			return output.NewProblem(place, cause.DependencyWithoutRepository.Of(dependency.Name)).
-				Lacking(files, path.Join(dir, "charts", dependency.Name, "Chart.yaml"))
-		case isLocal && !files.Is(path.Join(dir, local, "Chart.yaml"), source.File):
-			return output.NewProblem(place, cause.DependencyMissing.Of(dependency.Name, path.Join(dir, local))).
-				Lacking(files, path.Join(dir, local, "Chart.yaml"))
-		case isLocal:
-			if sub, err = b.readFolder(files, path.Join(dir, local), false); err == nil && !satisfies(sub.Metadata.Version, version) {
-				return output.NewProblem(place, cause.DependencyVersion.Of(dependency.Name, sub.Metadata.Version, version))
-			}
-		default:
-			if strings.HasPrefix(dependency.Repository, "@") || strings.HasPrefix(dependency.Repository, "alias:") {
-				remote.URL = dependency.Repository
-			}
-			sub, err = b.readRemote(remote, dependency, place)
-		}
-		if err != nil {
-			return err
-		}
-		b.chart.AddDependency(sub)
-	}
-	if len(b.unvendored) > 0 && stale != nil {
-		b.found.Fail(output.Place{}, stale) // The chart still renders here, so that the rest is checked.
-	}
-	return nil
-}
-
-// checkLock finds a dependency that the lock does not cover, for which "helm dependency build" refuses to run.
-func (b *bundle) checkLock(files source.View, dir string) error {
-	if b.chart.Lock == nil || b.chart.Metadata.APIVersion != chart.APIVersionV2 {
-		return nil
-	}
-	for i, dependency := range b.chart.Metadata.Dependencies {
-		if b.locked(dependency) == nil {
-			place := output.Place{Path: output.LocalPath(files, path.Join(dir, "Chart.yaml")), Field: manifest.Index("/dependencies", i)}
-			return output.NewProblem(place, cause.LockLacksDependency.Of(dependency.Name, dependency.Version))
-		}
-	}
-	return nil
-}
-
-func (b *bundle) locked(dependency *chart.Dependency) *chart.Dependency {
-	if b.chart.Lock != nil {
-		for _, locked := range b.chart.Lock.Dependencies {
-			if locked != nil && locked.Name == dependency.Name && satisfies(locked.Version, dependency.Version) {
-				return locked
-			}
-		}
-	}
-	return nil
-}
-
-func satisfies(version, constraint string) bool {
-	parsed, versionErr := semver.NewVersion(version)
-	allowed, constraintErr := semver.NewConstraint(constraint)
-	return versionErr != nil || constraintErr != nil || allowed.Check(parsed)
-}
-
-// readRemote gives an empty stand-in for a chart that is not at hand, so that conditions and aliases still apply.
-func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, place output.Place) (*chart.Chart, error) {
-	files, err := b.found.Open(b.recorder, remote)
-	if err == nil {
-		return b.read(files, ".", ignorer{}, true, 1)
-	}
-	if _, isAbsent := errors.AsType[*output.Problem](err); isAbsent {
-		b.found.Fail(place, output.AskedAt(place, err)) // Helm downloads a dependency even if it is switched off.
-	}
-	marker := &chart.File{Name: "templates/_absent"}
-	b.absent[marker] = err
-	// Helm pairs a dependency with its chart by version, and a range has none.
-	version := "0.0.0"
-	if _, err := semver.NewVersion(remote.Version); err == nil {
-		version = remote.Version
-	} else {
-		dependency.Version = version
-	}
-	return &chart.Chart{
-		Metadata:  &chart.Metadata{APIVersion: chart.APIVersionV2, Name: dependency.Name, Version: version, AppVersion: cmp.Or(remote.Version, "*")},
-		Templates: []*chart.File{marker},
-	}, nil
 }

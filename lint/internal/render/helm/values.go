@@ -6,6 +6,7 @@ import (
 	"helm.sh/helm/v3/pkg/strvals"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -17,7 +18,11 @@ func ReadValues(files source.View, name string, version argocd.Version) (manifes
 	if err != nil {
 		return nil, err
 	}
-	text, _ := manifest.DecodeText(data)
+	text, encoding := manifest.DecodeText(data)
+	if encoding == manifest.UTF16LE && isHelm4(version) { // It cuts the file into lines before it decodes them.
+		place := output.Place{Path: output.LocalPath(files, name), Line: 1}
+		return nil, output.NewProblem(place, cause.ValuesInUTF16.Of(name))
+	}
 	values, err := ParseValues(text, version)
 	if err != nil {
 		return nil, output.InFile(files, name, err)

@@ -53,15 +53,8 @@ type volatileTemplate struct {
 	functions []string
 }
 
-// inspect notes whether a template can vary, and which APIs it tests for.
+// inspect notes whether a template can vary.
 func (b *bundle) inspect(file *chart.File) {
-	if bytes.Contains(file.Data, []byte("APIVersions")) {
-		for _, match := range apiTest.FindAllSubmatch(file.Data, -1) {
-			if api := string(match[1]); !slices.Contains(b.askedAPIs, api) {
-				b.askedAPIs = append(b.askedAPIs, api)
-			}
-		}
-	}
 	calls := volatileCalls(file.Data)
 	if len(calls) == 0 || strings.HasSuffix(file.Name, "NOTES.txt") {
 		return

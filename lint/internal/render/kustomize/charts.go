@@ -48,6 +48,7 @@ func (k *kustomization) inflateCharts() error {
 
 func (k *kustomization) inflate(chart types.HelmChart, home string, place output.Place) error {
 	b := k.build
+	k.given = nil
 	files, dir, notFound := k.findChart(chart, home)
 	var values manifest.Map
 	var err error
@@ -79,7 +80,7 @@ func (k *kustomization) inflate(chart types.HelmChart, home string, place output
 		Files: files, Dir: dir, Recorder: b.Recorder, ArgoCD: b.ArgoCD,
 		Values: helm.AsValues(values), Cluster: b.Cluster.With(chart.KubeVersion, chart.ApiVersions),
 		Release: release, Namespace: namespace, SkipCRDs: !chart.IncludeCRDs, SkipTests: chart.SkipTests, SkipHooks: chart.SkipHooks,
-		VendoredOnly: files.Remote.IsLocal(), IsCopy: chart.Repo != "",
+		VendoredOnly: files.Remote.IsLocal(), IsCopy: chart.Repo != "", Given: k.given,
 	}, &b.result)
 	for _, object := range b.result.Objects[first:] {
 		object.Origin.Entry = &place
@@ -136,6 +137,7 @@ func (k *kustomization) withMoreValues(values manifest.Map, chart types.HelmChar
 		}
 		if place.Field += "/valuesInline"; place.Path != "" {
 			k.build.result.Layers = append(k.build.result.Layers, output.Layer{Place: place})
+			k.given = append(k.given, helm.Given{Place: place, Values: inline})
 		}
 	}
 	for _, name := range chart.AdditionalValuesFiles {
@@ -161,11 +163,12 @@ func (k *kustomization) readValues(name string) (manifest.Map, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s: %w", name, source.ErrOutside)
 	}
-	if local := output.LocalPath(files, within); local != "" {
-		b.result.Layers = append(b.result.Layers, output.Layer{Place: output.Place{Path: local}})
-	}
 	k.noteOutside(path.Join(k.dir, name))
 	values, err := helm.ReadValues(files, within, b.ArgoCD)
+	if local := output.LocalPath(files, within); local != "" {
+		b.result.Layers = append(b.result.Layers, output.Layer{Place: output.Place{Path: local}})
+		k.given = append(k.given, helm.Given{Place: output.Place{Path: local}, Values: values})
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, output.ProblemAt("", cause.HelmChartsEntryFails, err.Error()).Lacking(files, within)
 	}

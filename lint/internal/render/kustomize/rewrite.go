@@ -12,6 +12,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/helm"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -83,6 +84,8 @@ type kustomization struct {
 	types.Kustomization
 	build     *build
 	file, dir string
+	// given holds the values of the chart that is being inflated.
+	given []helm.Given
 }
 
 func (k *kustomization) place(field string) output.Place {

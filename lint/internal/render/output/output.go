@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/cause"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -31,6 +32,8 @@ type Result struct {
 	Layers []Layer
 	// Used lists the manifests, kustomizations and Chart.yaml files that the render took in.
 	Used []string
+	// ParameterFiles lists the files that an ApplicationSet's generators read.
+	ParameterFiles []string
 	// Charts and Remotes list what the render asked for, whether or not it was at hand.
 	Charts  []Chart
 	Remotes []source.Remote
@@ -40,6 +43,8 @@ type Result struct {
 	Needs []Need
 	// Probes says whether the paths that were wanted from another repository exist in this one.
 	Probes []Probe
+	// StandIn says what was made up for the render, if more than the Unknown fields of its objects may depend on that.
+	StandIn doubt.Doubt
 	// Digest sums up the rest. The engine sets it.
 	Digest source.Digest `cbor:"-"`
 }
@@ -58,6 +63,8 @@ type Object struct {
 	// Unstable points at the fields that differ from one render to the next, and Volatile names the functions at fault.
 	Unstable []string
 	Volatile []string
+	// Unknown points at the fields that come from encrypted values.
+	Unknown []string
 	// StandIn is set on an Application that is made from made-up parameters, and says which.
 	StandIn string
 }
@@ -107,7 +114,13 @@ type Layer struct {
 	Kind LayerKind
 	// Files lists, for a Kustomization, every file of resources that it covers.
 	Files []string
+	// Chart names the chart that the values were compared with, if any, and Unread lists those that it cannot read.
+	Chart  string
+	Unread []UnreadKey
 }
+
+// UnreadKey is the path of a key in some values, and a path close to it that the chart does read, if there is one.
+type UnreadKey struct{ Path, Meant []string }
 
 // Chart is a chart that a render uses.
 type Chart struct {
