@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -73,7 +74,8 @@ func (d *discovery) renderBootstrap(t *tree) {
 		spec["helm"] = manifest.Map{"valueFiles": files, "valuesObject": t.root.Values}
 	}
 	name := cmp.Or(t.root.ReleaseName, "bootstrap")
-	t.opened = d.render(render.Request{Source: spec, Name: name, Instance: name, Namespace: defaultNamespace}, t)
+	request := render.Request{Source: spec, Name: name, Instance: name, Namespace: defaultNamespace}
+	t.opened = d.render(request, clusterID{key: argocd.InCluster}, t)
 	rendered := &fleet.Render{Result: t.opened, Anchor: t.claim, Source: spec, Local: true}
 	for _, object := range t.opened.Objects {
 		t.documents = append(t.documents, &fleet.Object{Object: object, Render: rendered})

@@ -63,7 +63,7 @@ func Fleet(ctx context.Context, input Input) (*fleet.Fleet, error) {
 		scripts:        script.In(input.Workspace.Local),
 		unreadableKeys: map[string]string{},
 		testFolders:    map[string]bool{},
-		known:          knowledge{tracked: map[string]string{}, groups: map[string]bool{}},
+		known:          knowledge{tracked: map[string]string{}, providers: map[string][]provider{}},
 	}
 	if unseen := d.Workspace.Local.Unseen("."); unseen != nil {
 		return nil, fmt.Errorf("the repository cannot be listed: %w", unseen.Err)

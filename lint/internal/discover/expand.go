@@ -90,12 +90,12 @@ func (x *expansion) renderSource(s argocd.Source, refs map[string]source.Remote)
 		request.Namespace = app.Destination().Namespace
 		request.Project = app.Project()
 	}
-	result := x.render(request, x.tree)
+	result := x.render(request, clusterOf(app), x.tree)
 	if atHand, lacks := x.withoutUnseenValues(request); lacks && len(result.Objects) == 0 && len(result.Gaps) > 0 {
 		x.take(&fleet.Render{Result: result, Field: s.Field, Source: request.Source}, blindSpot)
 		app.StandIn = cmp.Or(app.StandIn, doubt.ValuesAtHand.Doubt())
 		blindSpot = &result.Gaps[0]
-		result = x.render(atHand, x.tree)
+		result = x.render(atHand, clusterOf(app), x.tree)
 	}
 	isInValues := func(problem output.Problem) bool { return problem.Field == "/helm/values" }
 	unfilled, hasUnfilled := placeholder.Find(manifest.String(s.Spec, "helm", "values"), placeholder.InSource)
@@ -137,6 +137,7 @@ func (x *expansion) blindSpot(s argocd.Source) *output.Gap {
 func (x *expansion) take(rendered *fleet.Render, blindSpot *output.Gap) {
 	app := x.app
 	rendered.Holder = app.Manifest
+	app.StandIn = cmp.Or(app.StandIn, rendered.StandIn)
 	app.Renders = append(app.Renders, rendered)
 	objects := make([]fleet.Object, len(rendered.Objects))
 	for i, object := range rendered.Objects {

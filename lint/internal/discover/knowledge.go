@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
-	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/appset"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -18,9 +16,10 @@ type knowledge struct {
 	// tracked holds, by an alias's canonical URL, one more revision of it that the linted tree stands for.
 	tracked  map[string]string
 	clusters []appset.Cluster
-	// groups holds the API groups that charts test for and that the repository installs.
-	groups   map[string]bool
-	settings *argocd.Settings
+	// providers holds, for each API that a chart tests for, where the repository installs it.
+	providers     map[string][]provider
+	providerCount int
+	settings      *argocd.Settings
 }
 
 func (k *knowledge) addCluster(cluster appset.Cluster) {
@@ -31,11 +30,11 @@ func (k *knowledge) addCluster(cluster appset.Cluster) {
 
 // extent changes whenever something is learnt that renders depend on. The lists only grow, so their lengths will do.
 type extent struct {
-	aliases, clusters, groups int
-	version                   argocd.Version
-	trackingLabel             string
-	isAnnotated, newGlobbing  bool
-	disabled                  string
+	aliases, clusters, providers int
+	version                      argocd.Version
+	trackingLabel                string
+	isAnnotated, newGlobbing     bool
+	disabled                     string
 }
 
 func (k *knowledge) extent() extent {
@@ -43,7 +42,7 @@ func (k *knowledge) extent() extent {
 	return extent{
 		aliases:       len(k.aliases),
 		clusters:      len(k.clusters),
-		groups:        len(k.groups),
+		providers:     k.providerCount,
 		version:       k.settings.Version,
 		trackingLabel: label,
 		isAnnotated:   annotates,
@@ -67,7 +66,7 @@ func (d *discovery) learn(trees []*tree) (changed bool) {
 	d.known.settings, _ = d.settingsFrom(nil, renderedSettings(apps), d.looseSettings)
 	d.inferAliases(probes, apps)
 	d.inferRevision(apps)
-	d.learnGroups(apps)
+	d.learnAPIs(apps)
 	return d.known.extent() != before
 }
 
@@ -79,50 +78,4 @@ func (d *discovery) learnClusters(apps []*fleet.App) {
 			}
 		}
 	}
-}
-
-func (d *discovery) learnGroups(apps []*fleet.App) {
-	asked := map[string]bool{}
-	for _, app := range apps {
-		for _, rendered := range app.Renders {
-			for _, api := range rendered.AskedAPIs {
-				asked[apiGroup(api)] = true
-			}
-		}
-	}
-	if len(asked) == 0 {
-		return
-	}
-	products := d.Config.Products()
-	for _, app := range apps {
-		for _, group := range groupsInstalledBy(app, products) {
-			if asked[group] {
-				d.known.groups[group] = true
-			}
-		}
-	}
-}
-
-// groupsInstalledBy returns the API groups of an Application's CRDs, and of its charts that are not at hand.
-func groupsInstalledBy(app *fleet.App, products []catalogue.Product) []string {
-	var groups []string
-	for _, object := range app.Objects {
-		if object.Body.GroupKind() == manifest.CRD {
-			groups = append(groups, manifest.String(object.Body, "spec", "group"))
-		}
-	}
-	for _, rendered := range app.Renders {
-		for _, chart := range rendered.Charts {
-			isChart := func(known catalogue.Chart) bool { return known.Matches(chart.Name, chart.Repository) }
-			for _, product := range products {
-				if !chart.Missing || !slices.ContainsFunc(product.Charts, isChart) {
-					continue
-				}
-				for _, kind := range product.Kinds {
-					groups = append(groups, apiGroup(kind))
-				}
-			}
-		}
-	}
-	return groups
 }

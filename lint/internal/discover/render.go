@@ -33,8 +33,8 @@ func (d *discovery) dependsOnApplication(request render.Request) bool {
 	})
 }
 
-// render renders a source, and again if its chart tests for an API that the repository installs.
-func (d *discovery) render(request render.Request, t *tree) *output.Result {
+// render renders a source, and again if its chart tests for an API that the repository installs on that cluster.
+func (d *discovery) render(request render.Request, cluster clusterID, t *tree) *output.Result {
 	request.ArgoCD = d.versionFor(t)
 	request.Disabled = disabledTools(d.known.settings)
 	request.Cluster = helm.Cluster{
@@ -43,13 +43,13 @@ func (d *discovery) render(request render.Request, t *tree) *output.Result {
 		APIs:           d.Config.APIVersions,
 	}
 	result := d.Renders.Run(d.ctx, engine.Request{Source: &request})
-	served := slices.DeleteFunc(slices.Clone(result.AskedAPIs), func(api string) bool { return !d.known.groups[apiGroup(api)] })
+	served, isSure := d.known.served(result.AskedAPIs, cluster)
 	if len(served) == 0 {
 		return result
 	}
 	request.Cluster.APIs = slices.Concat(request.Cluster.APIs, served)
 	richer := *d.Renders.Run(d.ctx, engine.Request{Source: &request})
-	if len(richer.Problems) > 0 {
+	if len(richer.Problems) > len(result.Problems) && !isSure {
 		return result
 	}
 	richer.AskedAPIs = result.AskedAPIs
@@ -67,9 +67,4 @@ func disabledTools(settings *argocd.Settings) []output.Tool {
 		}
 	}
 	return disabled
-}
-
-func apiGroup(api string) string {
-	group, _, _ := strings.Cut(api, "/")
-	return group
 }
