@@ -90,6 +90,11 @@ type Place struct {
 	Line int
 	// Message says what part a related place has.
 	Message string
+	// Key says that the field is at fault whatever its value. Otherwise a finding about a scalar that a chart takes from
+	// its values is shown at that value, unless its Edits change something else.
+	Key bool
+
+	masked bool
 }
 
 // Edit changes one field of an object, in the file that the field comes from.

@@ -59,7 +59,9 @@ func (r Report) unwrap() sift.Report {
 }
 
 func (p Place) unwrap() sift.Place {
-	return sift.Place{Object: p.Object.unwrap(), Field: p.Field, Path: p.Path, Line: p.Line, Message: p.Message}
+	return sift.Place{
+		Object: p.Object.unwrap(), Field: p.Field, Path: p.Path, Line: p.Line, Message: p.Message, Key: p.Key, Masked: p.masked,
+	}
 }
 
 func (e Edit) unwrap() sift.Edit {

@@ -21,6 +21,7 @@ func checkMutations(pass *lint.Pass) error {
 	for _, d := range visibleDrift(pass, lint.Mutation) {
 		report := driftReport(d, fmt.Sprintf("in %s, %s", d.Object, d.Why))
 		report.Label = "the cluster changes " + few(keysOf(d.Fields))
+		report.At.Key = true
 		adviseIgnoring(&report, d.Remedy, d)
 		doomed := fieldsToDelete(d)
 		if len(doomed) > 0 {

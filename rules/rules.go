@@ -24,6 +24,7 @@ func All() []*lint.Rule {
 		serverDefault,
 		unknownField,
 		unstableRender,
+		unusedValue,
 		duplicateOwnership,
 		tooLargeForApply,
 		ineffectiveIgnore,

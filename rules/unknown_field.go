@@ -114,6 +114,7 @@ func describeUnknownField(report *lint.Report, misfit lint.Misfit) {
 		report.Message += ", so it never reaches the cluster"
 	}
 	report.Label = "unknown field"
+	report.At.Key = true
 	report.Remedy = "move or delete " + key
 	if meant := misfit.Detail; meant != "" && !has(object, parent+lint.Pointer(meant)) {
 		report.Remedy = fmt.Sprintf("did you mean %q?", meant)

@@ -74,6 +74,7 @@ func deadlockReport(application *lint.Application, group []lint.Deadlock, moved 
 func describeDeadlock(d lint.Deadlock) lint.Report {
 	report := lint.Report{
 		Object: d.Object, Fields: []string{d.Field}, Cause: "deadlock", Doubts: []string{d.Doubt}, Unsafe: true,
+		At: lint.Place{Key: true},
 	}
 	var why string
 	switch {

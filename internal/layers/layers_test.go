@@ -30,7 +30,7 @@ var layers = []string{
 	"verdict",
 	"plan project",
 	"denial locate",
-	"coverage reference",
+	"coverage reference unread",
 	"impact",
 	"draft sift",
 	"fix",

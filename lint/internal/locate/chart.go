@@ -128,7 +128,6 @@ func (s *valueSearch) visit(value, parent any, keys []string) {
 
 // score counts the evidence that the entry at keys is the field: names that agree, siblings that agree, and mentions.
 func (s *valueSearch) score(keys []string, parent any) (score int) {
-	isIndex := func(key string) bool { return key != "" && strings.Trim(key, "0123456789") == "" }
 	for i := 1; i <= min(len(keys), len(s.keys)); i++ {
 		if written, rendered := keys[len(keys)-i], s.keys[len(s.keys)-i]; written != rendered && (!isIndex(written) || !isIndex(rendered)) {
 			break

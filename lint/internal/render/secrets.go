@@ -10,6 +10,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/placeholder"
 	"github.com/synclint/synclint/lint/internal/render/output"
+	"github.com/synclint/synclint/lint/internal/render/sops"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -67,7 +68,7 @@ func (j *job) noteMissingSecrets(file valueFile, field string) {
 
 // asDecrypted drops the metadata of SOPS from values, and notes which of them stand for others that are unknown.
 func (j *job) asDecrypted(values manifest.Map) manifest.Map {
-	delete(values, "sops")
+	values = sops.Strip(values)
 	manifest.Transform(values, func(leaf any) any {
 		if text, ok := leaf.(string); ok && placeholder.Has(text, placeholder.Encrypted|placeholder.ValsReference) {
 			j.ciphertexts[text] = true
@@ -79,7 +80,6 @@ func (j *job) asDecrypted(values manifest.Map) manifest.Map {
 
 // unknownText returns a value that stands for the content of an encrypted file.
 func (j *job) unknownText() []byte {
-	const ciphertext = "ENC[type:str]"
-	j.ciphertexts[ciphertext] = true
-	return []byte(ciphertext)
+	j.ciphertexts[sops.Unknown] = true
+	return []byte(sops.Unknown)
 }

@@ -58,10 +58,11 @@ func partition(occurrences []*Occurrence) [][]*Occurrence {
 		line, column        int
 		severity            Severity
 		effect, kind, cause string
+		shown               locate.Location
 	}
 	groups := map[key][]*Occurrence{}
 	for _, o := range occurrences {
-		k := key{o.Rule, o.spot.Path, o.spot.Line, o.spot.Column, o.Severity, o.Effect, o.Resource.Kind, o.Cause}
+		k := key{o.Rule, o.spot.Path, o.spot.Line, o.spot.Column, o.Severity, o.Effect, o.Resource.Kind, o.Cause, o.shown.Beginning()}
 		groups[k] = append(groups[k], o)
 	}
 	var parts [][]*Occurrence
@@ -125,7 +126,10 @@ func compareFindings(a, b Finding) int {
 func (t *Tree) finding(group []*Occurrence) Finding {
 	first := group[0]
 	f := Finding{Occurrence: first, Occurrences: group, Label: first.Label, Remedy: first.Remedy}
-	f.Location, f.Snippet = t.Locator.Excerpt(first.spot)
+	f.Location, f.Snippet = t.Locator.Excerpt(first.shown)
+	if first.value != nil {
+		t.relate(&f, Place{Object: first.At.Object, Field: first.At.Field, Message: "the value is used here"})
+	}
 	others := map[fleet.Key]bool{}
 	for _, o := range group {
 		if o.Application != "" {

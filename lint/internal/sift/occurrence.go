@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/edit"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/locate"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -43,7 +46,11 @@ type Occurrence struct {
 	// Application is "" for a report that touches none.
 	Application string
 	Resource    fleet.Key
-	spot        locate.Spot
+	// spot is where the field is written, which identifies the occurrence. shown is the same, or else the entry of the
+	// Helm values that gives the field its value.
+	spot, shown locate.Spot
+	// value is set if they differ.
+	value any
 }
 
 // Occurrences settles what a rule reports, finds the lines, and splits each report by Application.
@@ -53,6 +60,7 @@ func (t *Tree) Occurrences(rule Rule, reports []Report) []*Occurrence {
 		t.fillDefaults(&report, rule)
 		t.settleSeverity(&report, rule)
 		shared := Occurrence{Rule: rule.ID, Report: &report, spot: t.Spot(report.At)}
+		t.findValue(&shared)
 		if report.Object != nil {
 			shared.Resource = report.Object.Resource()
 		}
@@ -66,6 +74,31 @@ func (t *Tree) Occurrences(rule Rule, reports []Report) []*Occurrence {
 		}
 	}
 	return occurrences
+}
+
+// findValue decides where an occurrence is shown.
+func (t *Tree) findValue(o *Occurrence) {
+	at := o.At
+	o.shown = o.spot
+	o.shown.Secret = o.shown.Secret || at.Masked
+	if !o.isAboutValue() {
+		return
+	}
+	if entry, ok := t.Locator.Value(at.Object, at.Field, o.spot); ok {
+		o.shown = entry
+		o.value, _ = manifest.Lookup(at.Object.Body, at.Field)
+	}
+}
+
+// isAboutValue reports whether another value of the field would be the remedy.
+func (r *Report) isAboutValue() bool {
+	at := r.At
+	standsForObject := at.Field == "/metadata/name" && !slices.Contains(r.Fields, at.Field)
+	if at.Object == nil || at.Path != "" || at.Key || standsForObject {
+		return false
+	}
+	setsValue := func(e Edit) bool { return e.Object == at.Object && e.Action == edit.Set && e.Field == at.Field }
+	return len(r.Edits) == 0 || slices.ContainsFunc(r.Edits, setsValue)
 }
 
 func (t *Tree) fillDefaults(report *Report, rule Rule) {
@@ -99,7 +132,7 @@ func causeOf(fields []string) string {
 func (t *Tree) settleSeverity(report *Report, rule Rule) {
 	doubts := slices.DeleteFunc(slices.Clone(report.Doubts), func(clause string) bool { return clause == "" })
 	if report.Severity == Error && len(doubts) == 0 {
-		doubts = madeUpInput(report.Apps)
+		doubts = madeUpInput(report)
 	}
 	if len(doubts) > 0 {
 		report.Message += " (" + strings.Join(doubts, "; ") + ")"
@@ -112,13 +145,27 @@ func (t *Tree) settleSeverity(report *Report, rule Rule) {
 	}
 }
 
-func madeUpInput(apps []*fleet.App) []string {
-	for _, app := range apps {
+func madeUpInput(report *Report) []string {
+	if dependsOnEncrypted(report) {
+		return []string{doubt.EncryptedValues.Doubt().String()}
+	}
+	for _, app := range report.Apps {
 		if app.StandIn.Exists() {
 			return []string{app.StandIn.String()}
 		}
 	}
 	return nil
+}
+
+// dependsOnEncrypted reports whether a report may be about a field that comes from an encrypted value.
+func dependsOnEncrypted(report *Report) bool {
+	if report.Object == nil {
+		return false
+	}
+	return slices.ContainsFunc(report.Object.Unknown, func(unknown string) bool {
+		overlaps := func(field string) bool { return manifest.Overlap(field, unknown) }
+		return len(report.Fields) == 0 || slices.ContainsFunc(report.Fields, overlaps)
+	})
 }
 
 // split returns the occurrences that are not hidden, and those that are.

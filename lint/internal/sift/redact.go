@@ -2,8 +2,10 @@ package sift
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/secret"
 )
@@ -28,6 +30,7 @@ func (r *Result) redact() {
 			// The text has moved, and the underline must not give away a length.
 			f.Location.EndColumn = f.Location.Column + 1
 		}
+		f.quoteValue()
 	}
 	for _, entry := range r.Coverage {
 		for i := range entry.Gaps {
@@ -36,6 +39,20 @@ func (r *Result) redact() {
 	}
 	for i := range r.Assumptions {
 		scrub(&r.Assumptions[i])
+	}
+}
+
+// maxQuoted is the length of the longest value that a message repeats.
+const maxQuoted = 60
+
+// quoteValue adds to a finding's message the value that it is shown at, if the masked line still gives that away.
+func (f *Finding) quoteValue() {
+	text := manifest.Text(f.value)
+	if text == "" || len(text) > maxQuoted || !strings.Contains(f.Snippet, text) {
+		return
+	}
+	if !f.shown.Secret && f.Snippet == f.shown.File.Lines[f.Location.Line-1] {
+		f.Message += "; the values make it " + manifest.Inline(f.value)
 	}
 }
 

@@ -61,6 +61,8 @@ type Place struct {
 	Path    string
 	Line    int
 	Message string
+	// Key says that the field is at fault whatever its value, and Masked that the value must not be shown.
+	Key, Masked bool
 }
 
 // Edit changes one field of an object, in the file that the field comes from.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/locate"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/suggest"
 	"github.com/synclint/synclint/lint/internal/suppress"
@@ -53,10 +54,12 @@ func (s *suppressions) commentsIn(path string) []suppress.Comment {
 
 // hides reports whether anything suppresses an occurrence, and counts all that do as used.
 func (s *suppressions) hides(o *Occurrence) (hidden bool) {
-	for _, comment := range s.commentsIn(o.spot.Path) {
-		if comment.Covers(max(o.spot.Line, 1)) && slices.Contains(comment.Rules, o.Rule) {
-			s.usedComments[commentRule{o.spot.Path, comment.Line, o.Rule}] = true
-			hidden = true
+	for _, spot := range []locate.Spot{o.spot, o.shown} {
+		for _, comment := range s.commentsIn(spot.Path) {
+			if comment.Covers(max(spot.Line, 1)) && slices.Contains(comment.Rules, o.Rule) {
+				s.usedComments[commentRule{spot.Path, comment.Line, o.Rule}] = true
+				hidden = true
+			}
 		}
 	}
 	for i, entry := range s.Config.Ignore {
@@ -76,7 +79,7 @@ func ignores(entry config.Ignore, o *Occurrence) bool {
 	return (entry.Rule == "" || entry.Rule == o.Rule) &&
 		(entry.Application == "" || o.Application != "" && wildcard.Match(entry.Application, o.Application)) &&
 		(entry.Resource == "" || o.Resource.Kind != "" && wildcard.Match(entry.Resource, resource)) &&
-		(entry.Path == "" || config.MatchesPath(entry.Path, o.spot.Path))
+		(entry.Path == "" || config.MatchesPath(entry.Path, o.spot.Path) || config.MatchesPath(entry.Path, o.shown.Path))
 }
 
 // stale reports the comments that are malformed, and the comments and entries that hid nothing.
@@ -89,7 +92,7 @@ func (s *suppressions) stale() []*Occurrence {
 		// A Place has no column, and the line may start with a field that is not at fault.
 		for _, comment := range s.comments[o.At.Path] {
 			if comment.Line == o.At.Line {
-				o.spot.Column = comment.Column
+				o.spot.Column, o.shown.Column = comment.Column, comment.Column
 			}
 		}
 	}
