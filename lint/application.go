@@ -11,6 +11,8 @@ import (
 type Application struct {
 	Name  string
 	IsSet bool
+	// Environment tells it from its namesakes, if its root is read for several environments or values files.
+	Environment string
 	// Manifest is the Application itself.
 	Manifest *Object
 	// Objects holds all that its sources render, or that its generators give.

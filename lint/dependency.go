@@ -62,6 +62,8 @@ type Dependency struct {
 	Steerable bool
 	// Doubt is a clause that names what, unseen, a bad Order depends on.
 	Doubt string
+	// Met is set if the need is new since Repository.Base, and that provides it already.
+	Met bool
 }
 
 // Dependencies returns what Applications need of each other, and of their own controllers. It leaves out what Argo CD
@@ -83,6 +85,7 @@ func (r *Repository) listDependencies() []Dependency {
 			Then:      r.object(d.Then),
 			Steerable: d.Steerable,
 			Doubt:     d.Doubt.String(),
+			Met:       r.comparison != nil && d.IsMetBy(r.comparison.Pairing),
 		}
 	})
 }

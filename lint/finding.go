@@ -57,6 +57,8 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 	// Applications names those that show the effect.
 	Applications []string `json:"applications"`
+	// Environments names the readings of a root in which they do, if it is read for several.
+	Environments []string `json:"environments,omitempty"`
 	Resource     Resource `json:"resource"`
 	// Fields holds JSON pointers into the resource.
 	Fields   []string `json:"fields"`
@@ -119,6 +121,7 @@ func newFinding(f sift.Finding, kind fix.Kind) Finding {
 		Remedy:       f.Remedy,
 		Fingerprint:  f.Fingerprint,
 		Applications: append([]string{}, f.Applications...),
+		Environments: f.Environments,
 		Resource:     newResource(f.Resource),
 		Fields:       append([]string{}, f.Fields...),
 		Location:     Location(f.Location),

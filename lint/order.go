@@ -62,15 +62,24 @@ type Deadlock struct {
 	Switch string
 	// Doubt is a clause that names what, unseen, the deadlock depends on.
 	Doubt string
+	// Met is set if the need is new since Repository.Base, and that provides it already.
+	Met bool
 }
 
 // Deadlocks returns the deadlocks of the Application's first sync, in the order in which it would meet them.
 func (a *Application) Deadlocks() []Deadlock {
 	var deadlocks []Deadlock
+	comparison := a.repository.comparison
 	for _, d := range a.repository.snapshot.Plan().Deadlocks(a.app) {
 		deadlocks = append(deadlocks, Deadlock{
-			Object: a.repository.object(d.Object), Field: d.Field, Waiter: d.Waiter, Needs: d.Needs,
-			Later: a.repository.object(d.Later), Switch: d.Switch, Doubt: d.Doubt.String(),
+			Object: a.repository.object(d.Object),
+			Field:  d.Field,
+			Waiter: d.Waiter,
+			Needs:  d.Needs,
+			Later:  a.repository.object(d.Later),
+			Switch: d.Switch,
+			Doubt:  d.Doubt.String(),
+			Met:    comparison != nil && d.IsMetBy(comparison.Pairing, a.app),
 		})
 	}
 	return deadlocks

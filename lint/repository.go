@@ -57,7 +57,7 @@ func newRepository(snapshot *session.Snapshot, comparison *session.Comparison) *
 }
 
 func (r *Repository) add(app *fleet.App) {
-	application := &Application{Name: app.Name(), IsSet: app.IsSet, app: app, repository: r}
+	application := &Application{Name: app.Name(), IsSet: app.IsSet, Environment: app.Environment, app: app, repository: r}
 	r.apps[app] = application
 	if app.IsSet {
 		r.sets = append(r.sets, application)

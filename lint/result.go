@@ -45,6 +45,8 @@ const (
 // Checked says how far one Application was checked.
 type Checked struct {
 	Name string `json:"name"`
+	// Environment is empty unless its root is read for several.
+	Environment string `json:"environment,omitempty"`
 	// Kind is Application or ApplicationSet.
 	Kind     string   `json:"kind"`
 	Location Location `json:"location"`
@@ -103,11 +105,12 @@ func explained(entries []coverage.Entry, findings []sift.Finding) []Checked {
 
 func newChecked(entry coverage.Entry) Checked {
 	return Checked{
-		Name:     entry.Name,
-		Kind:     entry.Kind,
-		Location: Location(entry.Location),
-		Coverage: Coverage(entry.Degree),
-		Gaps:     convert(entry.Gaps, newGap),
+		Environment: entry.Environment,
+		Name:        entry.Name,
+		Kind:        entry.Kind,
+		Location:    Location(entry.Location),
+		Coverage:    Coverage(entry.Degree),
+		Gaps:        convert(entry.Gaps, newGap),
 	}
 }
 

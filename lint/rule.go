@@ -63,6 +63,9 @@ type Report struct {
 	// Applications holds those that show the effect. The default is the one that renders Object, or else the one that
 	// Object is.
 	Applications []*Application
+	// Spared holds those of them that show it only on a new cluster, as Repository.Base provides what they need. For
+	// them the report does not count as new.
+	Spared []*Application
 	// Cause tells apart problems that may share a line. It must not depend on line numbers or versions, as baselines
 	// store it. The default is made from Fields.
 	Cause string

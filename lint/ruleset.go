@@ -44,7 +44,8 @@ func (r Report) unwrap() sift.Report {
 		Doubts:        r.Doubts,
 		Object:        r.Object.unwrap(),
 		Fields:        r.Fields,
-		Apps:          convert(r.Applications, func(a *Application) *fleet.App { return a.app }),
+		Apps:          convert(r.Applications, (*Application).unwrap),
+		Spared:        convert(r.Spared, (*Application).unwrap),
 		Cause:         r.Cause,
 		Message:       r.Message,
 		Label:         r.Label,
@@ -67,6 +68,8 @@ func (p Place) unwrap() sift.Place {
 func (e Edit) unwrap() sift.Edit {
 	return sift.Edit{Object: e.Object.unwrap(), Field: e.Field, Action: edit.Action(e.Action), Value: e.Value}
 }
+
+func (a *Application) unwrap() *fleet.App { return a.app }
 
 func (o *Object) unwrap() *fleet.Object {
 	if o == nil {

@@ -32,6 +32,7 @@ func checkDryRuns(pass *lint.Pass) error {
 			reports = []lint.Report{skipDryRunOnApplication(application, reports)}
 		}
 		for _, report := range reports {
+			report.Spared = spared(group)
 			pass.Report(report)
 		}
 	}

@@ -88,6 +88,7 @@ func dependencyReport(group []lint.Dependency, limits waveLimits) (report lint.R
 	}
 	// Providers may share a line of a template. The API group or namespace tells them apart, on any cluster.
 	report.Cause, _, _ = strings.Cut(group[0].Name, "/")
+	report.Spared = spared(group)
 	report.Unsafe = true
 	report.Remedy, report.Edits = orderingRemedy(group, report.Applications, limits)
 	return report, needsOf(group)

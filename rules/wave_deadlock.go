@@ -39,6 +39,9 @@ func deadlockReport(application *lint.Application, group []lint.Deadlock, moved 
 	d := group[max(0, slices.IndexFunc(group, func(d lint.Deadlock) bool { return d.Doubt == "" }))]
 	report := describeDeadlock(d)
 	report.Applications = []*lint.Application{application}
+	if !slices.ContainsFunc(group, func(d lint.Deadlock) bool { return !d.Met }) {
+		report.Spared = report.Applications
+	}
 	var later []*lint.Object
 	for _, each := range group {
 		if object := each.Later; object != nil && !slices.Contains(later, object) {

@@ -80,3 +80,13 @@ func sourceName(d lint.Dependency) string {
 
 func consumerOf(d lint.Dependency) *lint.Application { return d.Consumer }
 func providerOf(d lint.Dependency) *lint.Application { return d.Provider }
+
+// spared returns the consumers whose needs the base revision meets, each one of them.
+func spared(dependencies []lint.Dependency) (consumers []*lint.Application) {
+	for _, needs := range groupInOrder(dependencies, consumerOf) {
+		if !slices.ContainsFunc(needs, func(d lint.Dependency) bool { return !d.Met }) {
+			consumers = append(consumers, needs[0].Consumer)
+		}
+	}
+	return consumers
+}

@@ -135,17 +135,22 @@ report contains result if {
 	object.get(subject.body.metadata, "name", "") in {"", null}
 	subject.applied
 	not subject.hook
-	result := {
+	result := object.union(naming_remedy, {
 		"object": subject.id,
 		"field": ["metadata", "generateName"],
 		"severity": "error",
 		"effect": "sync-fails",
 		"message": $"a sync of \{apps} will fail: {lib.name(subject)} has no name, and Argo CD generates one only for a hook",
 		"label": "this works only on a hook",
-		"remedy": $"give it a name or, to create it anew in every sync, make it a hook\nmetadata:\n  annotations:\n    {lib.hook_key}: Sync",
-		"edits": [lib.set(["metadata", "annotations", lib.hook_key], "Sync")],
-		"unsafe": true,
-	}
+	})
+}
+
+naming_remedy := {"remedy": "give it a name"} if {
+	lib.needs_its_jobs
+} else := {
+	"remedy": $"give it a name or, to create it anew in every sync, make it a hook\nmetadata:\n  annotations:\n    {lib.hook_key}: Sync",
+	"edits": [lib.set(["metadata", "annotations", lib.hook_key], "Sync")],
+	"unsafe": true,
 }
 
 # Kustomize's commonAnnotations reach the pod template too, but then the object has them as well.

@@ -129,3 +129,20 @@ renaming(mark, meant) := {
 } if {
 	not meant in object.keys(mark.object.body.metadata.annotations)
 } else := {"remedy": $"delete it, and keep {meant}", "edits": [delete(field(mark))], "unsafe": true}
+
+# An automated Application of nothing but hooks never syncs, so its Jobs must not all become hooks.
+needs_its_jobs if {
+	input.application.automated
+	input.application.coverage == "full"
+	every resource in input.application.objects {
+		is_transient(resource)
+	}
+}
+
+is_transient(resource) if not resource.applied
+
+is_transient(resource) if resource.hook
+
+is_transient(resource) if is_number(resource.body.spec.ttlSecondsAfterFinished)
+
+is_transient(resource) if object.get(resource.body.metadata, "name", "") in {"", null}

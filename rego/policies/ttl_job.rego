@@ -41,6 +41,7 @@
 #
 #   Delete the TTL if the Job should run once. Make it a hook if it should run in every sync; a `Sync` hook keeps its
 #   place among the waves. The automatic fix makes it a hook, and is unsafe because that changes when the Job runs.
+#   Where that would leave nothing but hooks, which never start a sync, it deletes the TTL instead.
 #
 #   ## Versions
 #
@@ -51,6 +52,8 @@
 #   severity: error
 #   effect: out-of-sync
 package synclint.ttl_job
+
+import data.synclint.lib
 
 field := ["spec", "ttlSecondsAfterFinished"]
 
@@ -98,7 +101,11 @@ consequence := ", and self-heal will run the Job again, in a loop" if input.appl
 
 else := ""
 
-remedy(ttl) := "delete ttlSecondsAfterFinished" if can_hang(ttl)
+is_unfit_as_hook(ttl) if can_hang(ttl)
+
+is_unfit_as_hook(_) if lib.needs_its_jobs
+
+remedy(ttl) := "delete ttlSecondsAfterFinished" if is_unfit_as_hook(ttl)
 
 else := concat("\n", [
 	"delete ttlSecondsAfterFinished or, to run the Job in every sync, make it a hook",
@@ -107,7 +114,7 @@ else := concat("\n", [
 	"    argocd.argoproj.io/hook: Sync",
 ])
 
-edits(ttl) := [delete_ttl] if can_hang(ttl)
+edits(ttl) := [delete_ttl] if is_unfit_as_hook(ttl)
 
 else := [{"action": "set", "field": ["metadata", "annotations", "argocd.argoproj.io/hook"], "value": "Sync"}]
 

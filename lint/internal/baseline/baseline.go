@@ -24,6 +24,8 @@ const note = "Known findings, from synclint check --write-baseline. +argocd:skip
 // Entry identifies a problem of one Application, whatever its line, its wording and the chart's version.
 type Entry struct {
 	Application string `json:"application,omitempty"`
+	// Environment is set if the Application's root is read for several.
+	Environment string `json:"environment,omitempty"`
 	Rule        string `json:"rule"`
 	// Resource is Kind.group/namespace/name, without the parts that are empty.
 	Resource string `json:"resource,omitempty"`
@@ -47,8 +49,12 @@ type record struct {
 
 func compare(a, b Entry) int {
 	return cmp.Or(
-		strings.Compare(a.Application, b.Application), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Resource, b.Resource),
-		strings.Compare(a.Path, b.Path), strings.Compare(a.Cause, b.Cause),
+		strings.Compare(a.Application, b.Application),
+		strings.Compare(a.Environment, b.Environment),
+		strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Resource, b.Resource),
+		strings.Compare(a.Path, b.Path),
+		strings.Compare(a.Cause, b.Cause),
 	)
 }
 
@@ -101,7 +107,7 @@ func Parse(text []byte) (map[Entry]Listing, error) {
 		entry := record{Count: new(1)}
 		decoder := json.NewDecoder(bytes.NewReader(raw))
 		if decoder.DisallowUnknownFields(); decoder.Decode(&entry) != nil || entry.Rule == "" || entry.Count == nil || *entry.Count < 1 {
-			return nil, fmt.Errorf("line %d: an entry has a rule, and may have an application, resource, path and cause, all strings, and a count from 1", line)
+			return nil, fmt.Errorf("line %d: an entry has a rule, and may have an application, environment, resource, path and cause, all strings, and a count from 1", line)
 		}
 		entries[entry.Entry] = Listing{Line: line, Count: *entry.Count}
 	}

@@ -46,10 +46,11 @@ func Gaps(app *fleet.App) []output.Gap {
 
 // Entry says how far one Application was checked, or one file that may hold some.
 type Entry struct {
-	Name, Kind string
-	Location   locate.Location
-	Degree     Degree
-	Gaps       []output.Gap
+	Name, Kind  string
+	Location    locate.Location
+	Degree      Degree
+	Gaps        []output.Gap
+	Environment string
 }
 
 // Account lists, by name, every Application, and the sets and roots that may stand for more.
@@ -66,7 +67,7 @@ func Account(f *fleet.Fleet, locator *locate.Locator) []Entry {
 	entries := make([]Entry, len(apps))
 	parallel.Indexed(len(apps), func(i int) {
 		app := apps[i]
-		entries[i] = Entry{app.Name(), app.Kind(), locator.Start(app.Manifest).Beginning(), Of(app), Gaps(app)}
+		entries[i] = Entry{app.Name(), app.Kind(), locator.Start(app.Manifest).Beginning(), Of(app), Gaps(app), app.Environment}
 	})
 	for _, unread := range f.Unread {
 		if len(entries) == 0 || entries[len(entries)-1].Name != unread.Path {

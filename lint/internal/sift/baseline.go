@@ -21,8 +21,26 @@ func (b *Baseline) split(occurrences []*Occurrence) (shown, listed []*Occurrence
 	if b == nil {
 		return occurrences, nil
 	}
-	counts := Tally(occurrences)
-	return split(occurrences, func(o *Occurrence) bool { return counts[o.Identity()] <= b.Entries[o.Identity()].Count })
+	counts := b.tally(occurrences)
+	return split(occurrences, func(o *Occurrence) bool { return counts[b.entryOf(o)] <= b.Entries[b.entryOf(o)].Count })
+}
+
+// entryOf returns the entry that would list an occurrence. One without an environment serves all that have none of
+// their own.
+func (b *Baseline) entryOf(o *Occurrence) Identity {
+	id := o.Identity()
+	if _, isListed := b.Entries[id]; !isListed {
+		id.Environment = ""
+	}
+	return id
+}
+
+func (b *Baseline) tally(occurrences []*Occurrence) map[Identity]int {
+	counts := make(map[Identity]int, len(occurrences))
+	for _, o := range occurrences {
+		counts[b.entryOf(o)]++
+	}
+	return counts
 }
 
 // stale reports the entries that match less than they count, although the run looked where they point.
@@ -30,7 +48,7 @@ func (b *Baseline) stale(s *sight, found []*Occurrence) []*Occurrence {
 	if b == nil || s.staleRule == nil {
 		return nil
 	}
-	present := Tally(found)
+	present := b.tally(found)
 	var sawAllOf memo.Table[string, bool]
 	var reports []Report
 	for entry, listing := range b.Entries {
@@ -49,6 +67,9 @@ func (b *Baseline) surplus(entry Identity, left int) Report {
 	about := entry.Rule + " for " + entry.Resource + entry.Path
 	if entry.Application != "" {
 		about += " in " + entry.Application
+	}
+	if entry.Environment != "" {
+		about += " of " + entry.Environment
 	}
 	listing := b.Entries[entry]
 	report := Report{

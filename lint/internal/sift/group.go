@@ -24,6 +24,7 @@ type Finding struct {
 
 	Fingerprint  string
 	Applications []string
+	Environments []string
 	Location     locate.Location
 	Snippet      string
 }
@@ -135,6 +136,9 @@ func (t *Tree) finding(group []*Occurrence) Finding {
 		if o.Application != "" {
 			f.Applications = append(f.Applications, o.Application)
 		}
+		if o.Environment != "" {
+			f.Environments = append(f.Environments, o.Environment)
+		}
 		if o.Resource.Name == first.Resource.Name {
 			f.Fields = append(f.Fields, o.Fields...)
 		} else if o.Application == first.Application {
@@ -145,11 +149,15 @@ func (t *Tree) finding(group []*Occurrence) Finding {
 		}
 	}
 	f.Applications = slices.Compact(f.Applications)
+	f.Environments = slices.Compact(slices.Sorted(slices.Values(f.Environments)))
 	f.Fields = phrase.Distinct(f.Fields)
 	f.Message = first.MessageFor(f.Applications...)
 	if len(others) > 0 {
 		f.Message += fmt.Sprintf(" (likewise %d more of that kind)", len(others))
 		f.Remedy = cmp.Or(first.RemedyForMany, f.Remedy)
+	}
+	if len(f.Environments) > 0 {
+		f.Message += " (environment: " + phrase.Few(f.Environments, maxNamed) + ")"
 	}
 	f.Fingerprint = first.fingerprint()
 	return f

@@ -16,7 +16,7 @@ type Identity = baseline.Entry
 
 // Identity returns the occurrence's identity.
 func (o *Occurrence) Identity() Identity {
-	id := Identity{Application: o.Application, Rule: o.Rule, Cause: o.Cause}
+	id := Identity{Application: o.Application, Environment: o.Environment, Rule: o.Rule, Cause: o.Cause}
 	if o.Resource == (fleet.Key{}) {
 		id.Path = o.spot.Path
 		return id

@@ -45,12 +45,15 @@ type Occurrence struct {
 	*Report
 	// Application is "" for a report that touches none.
 	Application string
+	Environment string
 	Resource    fleet.Key
 	// spot is where the field is written, which identifies the occurrence. shown is the same, or else the entry of the
 	// Helm values that gives the field its value.
 	spot, shown locate.Spot
 	// value is set if they differ.
 	value any
+	// isSpared is set if a cluster that runs the base revision will not meet the problem.
+	isSpared bool
 }
 
 // Occurrences settles what a rule reports, finds the lines, and splits each report by Application.
@@ -70,6 +73,8 @@ func (t *Tree) Occurrences(rule Rule, reports []Report) []*Occurrence {
 		for _, app := range report.Apps {
 			own := shared
 			own.Application = app.Name()
+			own.Environment = app.Environment
+			own.isSpared = slices.Contains(report.Spared, app)
 			occurrences = append(occurrences, &own)
 		}
 	}

@@ -40,6 +40,7 @@ type Report struct {
 	Object   *fleet.Object
 	Fields   []string
 	Apps     []*fleet.App
+	Spared   []*fleet.App
 	Cause    string
 
 	Message, Label, Remedy, RemedyForMany string

@@ -38,7 +38,7 @@ type Hidden struct{ Suppressed, Baselined, Existing int }
 // Sift returns what is neither suppressed, nor in the baseline, nor in the base revision. base may be nil.
 func (r Run) Sift(base *Base) *Result {
 	shown, suppressed, baselined := r.leaveOut()
-	shown, existing := base.split(shown)
+	shown, existing := base.split(r.Fleet, shown)
 	result := &Result{
 		Run:         r,
 		Findings:    r.group(shown),

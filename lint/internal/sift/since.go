@@ -35,18 +35,22 @@ func BrokenBase(failure error) *Base {
 }
 
 // split sets aside the occurrences that the base has too. A change introduces one that it repeats or makes more severe.
-func (b *Base) split(occurrences []*Occurrence) (added, existing []*Occurrence) {
+func (b *Base) split(head *fleet.Fleet, occurrences []*Occurrence) (added, existing []*Occurrence) {
 	if b == nil || len(occurrences) == 0 {
 		return occurrences, nil
 	}
 	// Of several with one identity, the new one is that whose text the base lacks.
+	keys := []func(*Occurrence) Identity{wording(2), wording(1), wording(0), (*Occurrence).Identity}
+	if b.fleet != nil {
+		keys = append(keys, acrossMoves(b.fleet, head), acrossRenames(b.fleet, head))
+	}
 	added, old := occurrences, b.findings()
-	for _, key := range []func(*Occurrence) Identity{wording(2), wording(1), wording(0), (*Occurrence).Identity} {
+	for _, key := range keys {
 		added, old = PairOff(added, old, key)
 	}
 	isAdded := map[*Occurrence]bool{}
 	for _, o := range added {
-		isAdded[o] = true
+		isAdded[o] = !o.isSpared
 	}
 	return split(occurrences, func(o *Occurrence) bool { return !isAdded[o] })
 }

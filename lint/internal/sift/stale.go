@@ -13,7 +13,7 @@ import (
 const staleRuleID = "stale-suppression"
 
 // changeRules report only on the one change that they are about, so their silence proves nothing.
-var changeRules = []string{"immutable-change", "lost-coverage", "pending-prune"}
+var changeRules = []string{"destructive-change", "immutable-change", "lost-coverage", "pending-prune"}
 
 // sight knows where a run saw enough to say that something hides nothing.
 type sight struct {

@@ -56,6 +56,9 @@ func byWave(applications []*lint.Application) []*lint.Application {
 
 func describe(application *lint.Application) string {
 	var facts []string
+	if application.Environment != "" {
+		facts = append(facts, "environment "+application.Environment)
+	}
 	if application.IsSet {
 		facts = append(facts, "ApplicationSet")
 	} else if count := len(application.Objects); count == 1 {
