@@ -130,6 +130,7 @@ func TestFixFlags(t *testing.T) {
 func TestADeclinedFixSaysWhy(t *testing.T) {
 	repository := enterFaultyRepository(t)
 	repository.Put(t, ".synclint.yaml", "version: 1\npolicies: [p]\n")
+	repository.Put(t, "web/map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}\n")
 	repository.Put(t, "p/no_hooks.rego", `# METADATA
 # title: No hooks.
 # custom: {id: no-hooks}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -111,6 +112,15 @@ func TestNoCommandShowsASecret(t *testing.T) {
 	filled := strings.NewReplacer("CANARY", canary, "HOST", server.Listener.Addr().String()).Replace(leakyRepository)
 	repository := fixture.Parse(t, filled)
 	repository.Put(t, ".git/config", "[remote \"origin\"]\n\turl = "+server.URL+"/org/gitops.git\n")
+	// In the base each secret has another value, so that the merge changes them all.
+	head := maps.Clone(repository.Files)
+	for name, text := range head {
+		repository.Put(t, name, strings.ReplaceAll(text, canary, canary+"-before"))
+	}
+	repository.Commit(t)
+	for name, text := range head {
+		repository.Put(t, name, text)
+	}
 	t.Chdir(repository.Dir)
 	t.Setenv("SYNCLINT_CACHE_DIR", t.TempDir())
 	// Each command line must print its text, or the test would pass on a command that failed early.
@@ -119,6 +129,7 @@ func TestNoCommandShowsASecret(t *testing.T) {
 		{"check --fix=unsafe --dry-run", "skipCrds"},
 		{"diff", "DB_PASSWORD"},
 		{"diff --app root", "skipCrds"},
+		{"impact --since HEAD --format json", "Deployment"},
 		{"plan", "elsewhere"},
 		{"apps", "elsewhere"},
 		{"apps --format mermaid", "elsewhere"},
