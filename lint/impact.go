@@ -104,7 +104,7 @@ func PredictImpact(ctx context.Context, config *Config) (*Impact, error) {
 		}
 		predicted := comparison.Impact()
 		return &Impact{
-			Changes:      convert(predicted.Changes, func(c *impact.Change) Change { return newChange(c, head) }),
+			Changes:      convert(predicted.Changes, func(c *impact.Change) Change { return newChange(c, predicted, head) }),
 			Applications: convert(predicted.Syncs, newSync),
 			Unknown:      convert(predicted.Unknowns, newUnknown),
 			Unchecked:    predicted.Unchecked,
@@ -118,7 +118,7 @@ func newTarget(app *fleet.App) Target {
 	return Target{Application: app.Name(), Environment: app.Environment, Cluster: cluster}
 }
 
-func newChange(c *impact.Change, head *session.Snapshot) Change {
+func newChange(c *impact.Change, predicted *impact.Impact, head *session.Snapshot) Change {
 	change := Change{
 		Target:   newTarget(c.App),
 		Action:   Fate(c.Action),
@@ -127,7 +127,7 @@ func newChange(c *impact.Change, head *session.Snapshot) Change {
 		Chain:    c.Chain(),
 		Location: Location(head.Spot(placeOf(c.Edit).unwrap()).Beginning()),
 		Doubt:    c.Doubt.String(),
-		Fields:   convert(c.Values(), func(v impact.Value) FieldChange { return FieldChange(v) }),
+		Fields:   convert(predicted.Values(c), func(v impact.Value) FieldChange { return FieldChange(v) }),
 		Restarts: c.Restarts,
 		Accepted: c.IsAccepted,
 	}

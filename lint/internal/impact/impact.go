@@ -14,6 +14,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/locate"
 	"github.com/synclint/synclint/lint/internal/memo"
+	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -42,6 +43,8 @@ type Impact struct {
 	Unknowns []Unknown
 	// Unchecked counts the other Applications that have gaps.
 	Unchecked int
+
+	secrets func() *secret.Values
 }
 
 // Action is what becomes of an object.
@@ -131,6 +134,7 @@ func Predict(input Input) *Impact {
 		syncs:    map[*fleet.App]bool{},
 		unpaired: map[*fleet.App][]*fleet.Object{},
 	}
+	p.secrets = sync.OnceValue(func() *secret.Values { return secretsOf(slices.Concat(p.Base.Apps, p.Head.Apps)) })
 	p.declared = sync.OnceValue(p.indexDeclared)
 	// A parent comes first, and decides whether its children are still there.
 	for _, before := range p.Base.Apps {

@@ -13,11 +13,11 @@ type Value struct {
 }
 
 // Values returns what an update changes.
-func (c *Change) Values() []Value {
+func (i *Impact) Values(c *Change) []Value {
 	if len(c.Fields) == 0 {
 		return nil
 	}
-	before, after := secret.MaskDiff(c.Before.Body, c.After.Body, secretsOf(c.Before.Owner, c.After.Owner))
+	before, after := secret.MaskDiff(c.Before.Body, c.After.Body, i.secrets())
 	values := make([]Value, len(c.Fields))
 	for i, field := range c.Fields {
 		values[i].Field = field
@@ -27,13 +27,10 @@ func (c *Change) Values() []Value {
 	return values
 }
 
-// secretsOf collects the values of some Applications' Secrets, which their other objects may repeat.
-func secretsOf(apps ...*fleet.App) *secret.Values {
+// secretsOf collects the values of all Secrets, which other objects and the Applications' Helm values may repeat.
+func secretsOf(apps []*fleet.App) *secret.Values {
 	values := &secret.Values{}
 	for _, app := range apps {
-		if app == nil {
-			continue
-		}
 		for _, object := range app.Objects {
 			if object.Body.GroupKind() == manifest.Secret {
 				values.AddObject(object.Body)
