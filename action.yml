@@ -29,6 +29,9 @@ inputs:
   baseline:
     description: A file of known findings to leave out.
     default: ""
+  comment:
+    description: "Keep one comment on the pull request up to date with the impact of the merge. This needs the permission pull-requests: write."
+    default: "false"
   untrusted:
     description: Refuse configuration that reads folders outside the repository. One of true, false and auto, which means on pull requests.
     default: auto
@@ -48,7 +51,7 @@ inputs:
     description: The release to install, such as v1.2.3, or source to build one. The default is the version of the action itself.
     default: ""
   token:
-    description: The token with which to deepen a shallow clone and upload SARIF.
+    description: The token with which to deepen a shallow clone, comment and upload SARIF.
     default: ${{ github.token }}
 
 outputs:
@@ -61,6 +64,9 @@ outputs:
   sarif-file:
     description: The path of the SARIF report. It is empty when only new findings were wanted and upload-sarif is false.
     value: ${{ steps.check.outputs.sarif-file }}
+  impact-file:
+    description: The path of the impact of the merge, as Markdown. It is empty when there is no base revision.
+    value: ${{ steps.impact.outputs.impact-file }}
   binary:
     description: The path of the synclint program.
     value: ${{ steps.install.outputs.binary }}
@@ -77,6 +83,7 @@ runs:
         INPUT_FAIL_ON_GAPS: ${{ inputs.fail-on-gaps }}
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
         INPUT_SINCE: ${{ inputs.since }}
+        INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_UNTRUSTED: ${{ inputs.untrusted }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_CACHE: ${{ inputs.cache }}
@@ -84,6 +91,7 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
+        EVENT_COMMITS: ${{ github.event.pull_request.commits }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/prepare.sh"
 
     - id: install
@@ -159,6 +167,32 @@ runs:
       with:
         path: ${{ steps.prepare.outputs.cache-dir }}/fetched
         key: ${{ steps.fetch.outputs.cache-key }}
+
+    - id: impact
+      name: Work out the impact of the merge
+      if: steps.prepare.outputs.since != ''
+      shell: bash
+      env:
+        BINARY: ${{ steps.install.outputs.binary }}
+        SYNCLINT_CACHE_DIR: ${{ steps.prepare.outputs.cache-dir }}
+        SINCE: ${{ steps.prepare.outputs.since }}
+        UNTRUSTED: ${{ steps.prepare.outputs.untrusted }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_ARGOCD_VERSION: ${{ inputs.argocd-version }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/impact.sh"
+
+    - id: comment
+      name: Comment on the pull request
+      if: inputs.comment == 'true' && steps.impact.outputs.impact-file != '' && github.event.pull_request.number != ''
+      shell: bash
+      env:
+        REPORT: ${{ steps.impact.outputs.impact-file }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/comment.sh"
 
     - id: check
       name: Lint

@@ -67,8 +67,16 @@ find_base() {
   has_merge_base || fail "Cannot tell which findings are new: the clone lacks the base commit $since, and fetching it failed. $cure"
 }
 
+# download_commits gets the messages of a shallow pull request, as any of them may accept a deletion.
+download_commits() {
+  [[ $EVENT_COMMITS =~ ^[0-9]+$ && $(repository rev-parse --is-shallow-repository) == true ]] || return 0
+  (($(repository rev-list --count "$EVENT_HEAD" 2>/dev/null || echo 0) < EVENT_COMMITS)) || return 0
+  git_fetch "--depth=$EVENT_COMMITS" origin "$EVENT_HEAD" || true
+}
+
 require_boolean fail-on-gaps "$INPUT_FAIL_ON_GAPS"
 require_boolean only-new "$INPUT_ONLY_NEW"
+require_boolean comment "$INPUT_COMMENT"
 require_boolean fetch "$INPUT_FETCH"
 require_boolean cache "$INPUT_CACHE"
 require_boolean upload-sarif "$INPUT_UPLOAD_SARIF"
@@ -89,6 +97,7 @@ since=$INPUT_SINCE
 # Not on pull_request_target, where the checkout is the base itself and so nothing would ever be new.
 if [[ -z $since && $INPUT_ONLY_NEW == true && $GITHUB_EVENT_NAME =~ ^(pull_request|merge_group)$ ]]; then
   find_base
+  download_commits
 fi
 if [[ -n $since ]]; then download_base; fi
 

@@ -15,7 +15,8 @@ type checkOptions struct {
 	target
 	outputs
 	fixing
-	failOn, since           string
+	comparing
+	failOn                  string
 	baseline, writeBaseline string
 	unreached, failOnGaps   bool
 }
@@ -32,8 +33,8 @@ func newCheckCommand() *cobra.Command {
 	options.target.addFlags(command)
 	options.outputs.addFlags(command)
 	options.fixing.addFlags(command)
+	options.comparing.addFlags(command, "report only what is new since the merge base with `REV`")
 	flags := command.Flags()
-	flags.StringVar(&options.since, "since", "", "report only what is new since the merge base with `REV`")
 	flags.StringVar(&options.baseline, "baseline", "", "leave out the findings that `FILE` lists (default: baseline in the configuration)")
 	flags.StringVar(&options.writeBaseline, "write-baseline", "", "record every finding in `FILE`, for --baseline")
 	flags.StringVar(&options.failOn, "fail-on", "error", "exit with 1 from this `SEVERITY` up: error, warning, note or never")
@@ -65,7 +66,8 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.Unreached, config.Since = o.unreached, o.since
+	config.Unreached = o.unreached
+	o.applyTo(config)
 	if command.Flags().Changed("baseline") {
 		config.Baseline = o.baseline
 	}

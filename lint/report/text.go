@@ -27,6 +27,7 @@ type style string
 const (
 	bold   style = "1"
 	red    style = "1;31"
+	green  style = "1;32"
 	yellow style = "1;33"
 	blue   style = "1;34"
 	cyan   style = "1;36"

@@ -101,7 +101,7 @@ func TestInputsStayData(t *testing.T) {
 func TestAWrongInputIsNamedInOneAnnotation(t *testing.T) {
 	for name, step := range map[string]string{
 		"only-new": "prepare", "fetch": "prepare", "cache": "prepare", "upload-sarif": "prepare", "untrusted": "prepare",
-		"fail-on-gaps": "prepare", "path": "prepare", "version": "install",
+		"fail-on-gaps": "prepare", "comment": "prepare", "path": "prepare", "version": "install",
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRunner(t)

@@ -66,6 +66,9 @@ func TestAPullRequestWithTheRealProgram(t *testing.T) {
 	if strings.Contains(j.summary, "Job/old") || !strings.Contains(j.summary, "Job/new") || j.outputs["exit-code"] != "1" {
 		t.Errorf("the outputs are %q, and the summary is\n%s", j.outputs, j.summary)
 	}
+	if !strings.HasPrefix(j.summary, "## Impact of this merge\n\n**1 to create") {
+		t.Errorf("the summary starts with no impact:\n%s", j.summary)
+	}
 	if len(r.github.uploads) != 1 || !strings.Contains(r.github.uploads[0].sarif, "Job/old") {
 		t.Errorf("uploaded %q", r.github.uploads)
 	}

@@ -241,11 +241,14 @@ func (j *job) wantAnnotation(t *testing.T, level, text string) {
 	}
 }
 
-// wantCalls compares the calls of synclint, without their --format arguments, which the reports themselves attest.
+// wantCalls compares the calls of fetch and check, without their --format arguments, which the reports themselves attest.
 func (j *job) wantCalls(t *testing.T, want ...[]string) {
 	t.Helper()
 	var got [][]string
 	for _, call := range j.synclint {
+		if call[0] == "impact" {
+			continue
+		}
 		got = append(got, slices.DeleteFunc(slices.Clone(call), func(a string) bool { return strings.HasPrefix(a, "--format=") }))
 	}
 	if !slices.EqualFunc(got, want, slices.Equal) {

@@ -3,6 +3,13 @@
 set -eu
 printf '%s\0' "$@" >>"$STANDIN_LOG/synclint"
 printf '\1' >>"$STANDIN_LOG/synclint"
+
+if [[ $1 == impact ]]; then
+  printf '%s' "${STANDIN_IMPACT:-}"
+  printf '%s' "${STANDIN_SAYS:-}" >&2
+  exit "${STANDIN_IMPACT_EXIT:-0}"
+fi
+
 printf '%s' "${STANDIN_SAYS:-}"
 
 if [[ $1 == fetch ]]; then
