@@ -27,6 +27,7 @@ var (
 		string(lint.DataLoss),
 		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs),
 		string(lint.Unhealthy),
+		string(lint.DataLoss),
 		string(lint.AppError), string(lint.NoEffect),
 	}
 	kebabCase  = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)

@@ -101,7 +101,7 @@ func TestADeletionCanBeAccepted(t *testing.T) {
 	repository := enterRunningRepository(t, 1)
 	const trailer = "Rename the claim\n\nSynclint-Delete: PersistentVolumeClaim/data\n"
 	base := repository.CommitAs(t, trailer) // A trailer that is merged already accepts nothing more.
-	repository.Put(t, "web/claim.yaml", strings.Replace(claim, "data", "store", 1))
+	repository.Put(t, "web/claim.yaml", strings.Replace(claim, "name: data", "name: store", 1))
 	since := "--since " + base
 	wantCheck(t, since, exitFindings, "error[destructive-change]")
 	wantCheck(t, since+" --allow-delete PersistentVolumeClaim/other", exitFindings, "error[destructive-change]")
