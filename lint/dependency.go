@@ -83,7 +83,7 @@ func (r *Repository) listDependencies() []Dependency {
 			Order:     orders[d.Order],
 			First:     r.object(d.First),
 			Then:      r.object(d.Then),
-			Steerable: d.Steerable,
+			Steerable: d.WavesCanOrder,
 			Doubt:     d.Doubt.String(),
 			Met:       r.comparison != nil && d.IsMetBy(r.comparison.Pairing),
 		}

@@ -38,8 +38,8 @@ func (a *Application) Steps() []Step {
 // a health check for Applications or, for an ApplicationSet, by progressive syncs. doubt is a clause that names what,
 // unseen, could turn the answer round.
 func (a *Application) AwaitsChildren() (awaits bool, doubt string) {
-	gate := a.repository.snapshot.Plan().Gate(a.app)
-	return gate.On, gate.Doubt.String()
+	wait := a.repository.snapshot.Plan().ChildWait(a.app)
+	return wait.On, wait.Doubt.String()
 }
 
 // Retries returns how often a failed automated sync is tried again, and the sum of the pauses. Without a limit, count is

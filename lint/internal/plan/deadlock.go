@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -28,8 +29,6 @@ type Deadlock struct {
 	Doubt  doubt.Doubt
 }
 
-var claim = manifest.GroupKind{Kind: "PersistentVolumeClaim"}
-
 func label(object *fleet.Object) string { return object.Resource().Label() }
 
 // Deadlocks returns an Application's deadlocks, in the order in which its sync would meet them.
@@ -38,74 +37,122 @@ func (p *Plan) Deadlocks(app *fleet.App) []Deadlock {
 		return nil
 	}
 	found := p.chartDeadlocks(app)
-	if !slices.ContainsFunc(app.Objects, func(object *fleet.Object) bool { return object.IsSynced() && momentOf(object) != mainMoment }) {
+	if !slices.ContainsFunc(app.Objects, isOutsideDefaultWave) {
 		return found
 	}
-	objects := slices.DeleteFunc(slices.Clone(app.Objects), func(object *fleet.Object) bool { return !object.IsSynced() })
-	slices.SortStableFunc(objects, func(a, b *fleet.Object) int { return momentOf(a).compare(momentOf(b)) })
-	makers, users := map[fleet.Key]*fleet.Object{}, map[fleet.Key]*fleet.Object{}
-	needs := make([][]site.Reference, len(objects))
-	for i, object := range slices.Backward(objects) {
-		for _, key := range site.Makes(object) {
-			makers[key] = object
-		}
-		needs[i] = site.References(object)
-		for _, need := range needs[i] {
-			users[need.To] = object
-		}
-	}
-	for i, object := range objects {
+	graph := referenceGraphOf(app)
+	for i, object := range graph.objects {
 		if !isAwaited(object) {
 			continue
 		}
-		isLater := func(other *fleet.Object) bool { return other != nil && momentOf(other).compare(momentOf(object)) > 0 }
-		if user := users[object.Key()]; object.Body.GroupKind() == claim && isLater(user) {
+		user := graph.firstUsers[object.Key()]
+		if object.Body.GroupKind() == persistentVolumeClaim && comesAfter(user, object) {
 			found = append(found, p.unboundClaim(object, user)...)
 		}
 		seen := map[fleet.Key]bool{}
-		for _, need := range needs[i] {
-			if maker := makers[need.To]; isLater(maker) && !seen[need.To] {
-				seen[need.To], found = true, append(found, p.lacking(object, need, maker)...)
+		for _, reference := range graph.references[i] {
+			maker := graph.firstMakers[reference.To]
+			if comesAfter(maker, object) && !seen[reference.To] {
+				seen[reference.To] = true
+				found = append(found, p.lateReference(object, reference, maker)...)
 			}
 		}
 	}
 	return found
 }
 
+func isOutsideDefaultWave(object *fleet.Object) bool {
+	return object.IsSynced() && waveOf(object) != defaultWave
+}
+
+// comesAfter is false if later is nil.
+func comesAfter(later, earlier *fleet.Object) bool {
+	return later != nil && waveOf(earlier).isBefore(waveOf(later))
+}
+
+// referenceGraph is what the objects of one sync make and need.
+type referenceGraph struct {
+	// objects is in the order of their waves, and references holds those of each.
+	objects    []*fleet.Object
+	references [][]site.Reference
+
+	firstMakers, firstUsers map[fleet.Key]*fleet.Object
+}
+
+func referenceGraphOf(app *fleet.App) referenceGraph {
+	objects := slices.DeleteFunc(slices.Clone(app.Objects), func(object *fleet.Object) bool { return !object.IsSynced() })
+	slices.SortStableFunc(objects, func(a, b *fleet.Object) int { return waveOf(a).compare(waveOf(b)) })
+	graph := referenceGraph{
+		objects:     objects,
+		references:  make([][]site.Reference, len(objects)),
+		firstMakers: map[fleet.Key]*fleet.Object{},
+		firstUsers:  map[fleet.Key]*fleet.Object{},
+	}
+	for i, object := range slices.Backward(objects) {
+		for _, key := range site.Makes(object) {
+			graph.firstMakers[key] = object
+		}
+		graph.references[i] = site.References(object)
+		for _, reference := range graph.references[i] {
+			graph.firstUsers[reference.To] = object
+		}
+	}
+	return graph
+}
+
 // isAwaited reports whether later steps wait for an object by a health check whose workings are known.
 func isAwaited(object *fleet.Object) bool {
-	kind, settings, spec := object.Body.GroupKind(), object.Owner.Installation.Settings, manifest.MapAt(object.Body, "spec")
-	switch {
-	case !hasHealth(kind, settings) || settings.HasHealthCheck(kind) || catalogue.IsHealthyWithoutPods(kind):
+	kind := object.Body.GroupKind()
+	settings := object.Owner.Installation.Settings
+	hasCustomCheck := settings.HasHealthCheck(kind)
+	if !hasHealth(kind, settings) || hasCustomCheck || catalogue.IsHealthyWithoutPods(kind) {
 		return false
-	case kind.Kind == "DaemonSet":
+	}
+	spec := manifest.MapAt(object.Body, "spec")
+	if kind.Kind == "DaemonSet" {
 		return manifest.String(spec, "updateStrategy", "type") != "OnDelete"
 	}
 	return spec["replicas"] != 0 && spec["suspend"] != true && spec["paused"] != true
 }
 
-func (p *Plan) lacking(object *fleet.Object, need site.Reference, maker *fleet.Object) []Deadlock {
-	app, cluster := object.Owner, p.sites.Destination(object.Owner)
-	if site.HasAtFirst(app, need.To) || anyOther(cluster.Makers(need.To), app) {
+// lateReference returns the deadlock of an object whose reference a later one makes, unless it is there anyway.
+func (p *Plan) lateReference(object *fleet.Object, reference site.Reference, maker *fleet.Object) []Deadlock {
+	app := object.Owner
+	cluster := p.sites.Destination(app)
+	if site.HasAtFirst(app, reference.To) || anyOther(cluster.Makers(reference.To), app) {
 		return nil
 	}
-	deadlock := Deadlock{Object: object, Field: need.Field, Waiter: label(object), Needs: need.To.Label(), Later: maker, Doubt: need.Doubt}
+	unseen := reference.Doubt
 	if maker.Body.Kind() == "Job" {
-		deadlock.Doubt = doubt.ScriptCreates.Doubt()
+		unseen = doubt.ScriptCreates.Doubt()
 	}
-	deadlock.Doubt = cmp.Or(deadlock.Doubt, unrenderedIn(cluster, app, object.Namespace))
-	if object.Render != nil {
-		for _, chart := range object.Render.Charts {
-			for _, known := range p.products().ofChart(chart) {
-				for _, hook := range known.StuckHooks {
-					if hook.Name == object.Body.Name() && len(hook.Switches) > 0 {
-						deadlock.Switch = hook.Switches[0]
-					}
+	return []Deadlock{{
+		Object: object,
+		Field:  reference.Field,
+		Waiter: label(object),
+		Needs:  reference.To.Label(),
+		Later:  maker,
+		Switch: p.switchOf(object),
+		Doubt:  cmp.Or(unseen, unrenderedIn(cluster, app, object.Namespace)),
+	}}
+}
+
+// switchOf returns the value that leaves out a hook which the catalogue knows to hang, or "".
+func (p *Plan) switchOf(object *fleet.Object) string {
+	if object.Render == nil {
+		return ""
+	}
+	var value string
+	for _, chart := range object.Render.Charts {
+		for _, known := range p.products().ofChart(chart) {
+			for _, hook := range known.StuckHooks {
+				if hook.Name == object.Body.Name() && len(hook.Switches) > 0 {
+					value = hook.Switches[0]
 				}
 			}
 		}
 	}
-	return []Deadlock{deadlock}
+	return value
 }
 
 // anyOther reports whether one of the objects belongs to another Application.
@@ -124,58 +171,33 @@ func unrenderedIn(cluster site.Site, app *fleet.App, namespace string) doubt.Dou
 	return doubt.None
 }
 
-func (p *Plan) unboundClaim(object, user *fleet.Object) []Deadlock {
-	app, cluster := object.Owner, p.sites.Destination(object.Owner)
-	if manifest.String(object.Body, "spec", "volumeName") != "" || anyOther(cluster.Users(object.Key()), app) {
-		return nil
-	}
-	deadlock := Deadlock{Object: object, Field: "/spec/storageClassName", Waiter: label(object), Needs: label(user), Later: user}
-	classes := cluster.DefaultClasses()
-	name, isNamed := manifest.Get(object.Body, "spec", "storageClassName").(string)
-	if isNamed {
-		classes = cluster.Makers(fleet.Key{GroupKind: site.StorageClass, Name: name})
-	} else {
-		deadlock.Field, deadlock.Doubt = "/metadata/name", doubt.OtherDefaultClass.Doubt()
-	}
-	switch {
-	case len(classes) == 0 && catalogue.WaitsForFirstConsumer(name):
-		deadlock.Doubt = doubt.UsualBindingMode.Of(name)
-	case len(classes) == 0 || classes[0].Body["volumeBindingMode"] != "WaitForFirstConsumer":
-		return nil
-	case fleet.Share(classes[0].Owner, app) != fleet.Shared:
-		deadlock.Doubt = doubt.ClassOnSameCluster.Of(classes[0].Owner.Name())
-	case app.HasGaps():
-		deadlock.Doubt = doubt.OwnGapUses.Of(app.Name())
-	}
-	if slices.ContainsFunc(app.Objects, func(volume *fleet.Object) bool {
-		return volume.Body.Kind() == "PersistentVolume" && manifest.String(volume.Body, "spec", "claimRef", "name") == object.Body.Name()
-	}) {
-		return nil // A volume that is reserved for the claim binds at once.
-	}
-	return []Deadlock{deadlock}
-}
-
 // chartDeadlocks returns the hooks that the catalogue knows to hang in charts that are not at hand.
 func (p *Plan) chartDeadlocks(app *fleet.App) []Deadlock {
 	var found []Deadlock
-	for _, rendered := range app.Renders {
-		for _, chart := range rendered.Charts {
-			if !chart.Missing {
+	for _, missing := range p.products().missingCharts(app) {
+		for _, hook := range missing.known.StuckHooks {
+			isOn := len(hook.Switches) > 0 && !isOff(missing.chart.Values, hook.Switches)
+			if !isOn || !inRange(missing.chart.Version, hook.Charts) {
 				continue
 			}
-			for _, known := range p.products().ofChart(chart) {
-				for _, hook := range known.StuckHooks {
-					if len(hook.Switches) > 0 && !isOff(chart.Values, hook.Switches...) && inRange(chart.Version, hook.Charts) {
-						found = append(found, Deadlock{
-							Object: app.Manifest, Field: sourceOf(app, rendered).Field, Waiter: "Job/" + hook.Name, Needs: hook.Needs, Switch: hook.Switches[0],
-							Doubt: doubt.PresumedFromVersion.Of(chart.Name),
-						})
-					}
-				}
-			}
+			found = append(found, Deadlock{
+				Object: app.Manifest,
+				Field:  missing.source.Field,
+				Waiter: "Job/" + hook.Name,
+				Needs:  hook.Needs,
+				Switch: hook.Switches[0],
+				Doubt:  doubt.PresumedFromVersion.Of(missing.chart.Name),
+			})
 		}
 	}
 	return found
+}
+
+// isOff reports whether values set one of the dotted paths to false.
+func isOff(values manifest.Object, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return manifest.Get(values, strings.Split(path, ".")...) == false
+	})
 }
 
 // inRange reports whether a version meets a constraint. A version that is itself a range tends to mean a recent one.

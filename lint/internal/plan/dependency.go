@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/schema/builtin"
 	"github.com/synclint/synclint/lint/internal/site"
 )
 
@@ -20,17 +22,8 @@ type Dependency struct {
 	Objects []*fleet.Object
 	Field   string
 	Source  Source
-	Order   Order
-	// First and Then stand for the provider and the consumer in the sync that leads to both. Either may be nil.
-	First, Then *fleet.Object
-	// Steerable is set if an earlier wave or step for First would order them, once the parent waits for its children.
-	Steerable bool
-	// Doubt says what, unseen, could make a bad Order harmless.
-	Doubt doubt.Doubt
+	Ordering
 }
-
-// maxProviders bounds the work for one need. What more Applications than this provide is taken to be there.
-const maxProviders = 50
 
 // scope is the Applications of one root that deploy to one cluster.
 type scope struct {
@@ -39,168 +32,200 @@ type scope struct {
 	cluster      string
 }
 
-type offerKey struct {
-	need Need
-	name string
-}
-
-// market is all that is on offer in a scope, or on a cluster.
-type market struct {
-	offers     map[offerKey][]*offer
-	installers []installer
-	// opaque holds the Applications that may provide anything.
-	opaque []*fleet.App
-}
-
-type markets struct {
-	*Plan
-	byScope   map[scope]*market
-	byCluster map[string]*market
-}
-
 func scopeOf(app *fleet.App) scope {
 	top := app.Lineage[0].App
 	return scope{top.Installation, top.Root, app.Cluster.Key}
 }
 
-func marketIn[K comparable](all map[K]*market, key K) *market {
-	if all[key] == nil {
-		all[key] = &market{offers: map[offerKey][]*offer{}}
-	}
-	return all[key]
+// resolver finds the providers for consumers.
+type resolver struct {
+	*Plan
+	byScope   map[scope]*providerIndex
+	byCluster map[string]*providerIndex
 }
 
 // Dependencies returns what the Applications need of each other, and of their own controllers. It leaves out what Argo CD
 // orders by itself within one Application, and what nothing below the same root provides.
 func (p *Plan) Dependencies() []Dependency {
 	apps := slices.DeleteFunc(slices.Clone(p.fleet.Apps), func(app *fleet.App) bool { return app.IsSet })
-	m := &markets{Plan: p, byScope: map[scope]*market{}, byCluster: map[string]*market{}}
+	r := &resolver{Plan: p, byScope: map[scope]*providerIndex{}, byCluster: map[string]*providerIndex{}}
 	for _, app := range apps {
-		offers, installers, isOpaque := p.offers(app), installersOf(app), app.HasGaps() && p.products().isOpaque(app)
-		for _, at := range []*market{marketIn(m.byScope, scopeOf(app)), marketIn(m.byCluster, app.Cluster.Key)} {
-			for i, o := range offers {
-				key := offerKey{o.need, o.name}
-				at.offers[key] = append(at.offers[key], &offers[i])
-			}
-			if at.installers = append(at.installers, installers...); isOpaque {
-				at.opaque = append(at.opaque, app)
-			}
-		}
+		r.index(app)
 	}
 	found := make([][]Dependency, len(apps))
-	parallel.Indexed(len(apps), func(i int) {
-		for _, d := range p.demands(apps[i]) {
-			for _, need := range []Need{Kind, Namespace, Webhook} {
-				if dependency, ok := m.resolve(d, need); ok {
-					found[i] = append(found[i], dependency)
-				}
-			}
-		}
-	})
+	parallel.Indexed(len(apps), func(i int) { found[i] = r.dependenciesOf(apps[i]) })
 	return slices.Concat(found...)
 }
 
-// matching returns the offers that meet a demand, or more than maxProviders of them.
-func (at *market) matching(d *demand, need Need) []*offer {
-	named := func(name string) []*offer {
-		offers := at.offers[offerKey{need, name}]
-		return offers[:min(len(offers), maxProviders+1)]
+func (r *resolver) index(app *fleet.App) {
+	providers := r.providers(app)
+	installers := installersOf(app)
+	mayBringAnything := app.HasGaps() && r.products().hasUncataloguedGap(app)
+	for _, index := range []*providerIndex{indexIn(r.byScope, scopeOf(app)), indexIn(r.byCluster, app.Cluster.Key)} {
+		index.add(providers)
+		index.installers = append(index.installers, installers...)
+		if mayBringAnything {
+			index.unrendered = append(index.unrendered, app)
+		}
 	}
-	switch need {
-	case Namespace:
-		return named(d.namespace)
-	case Kind:
-		return slices.Concat(named(d.kind.String()), named(d.kind.Group))
-	}
-	return slices.DeleteFunc(slices.Concat(named(d.kind.String()), named(d.kind.Group), named("*")), func(o *offer) bool {
-		return o.hook != nil && !o.hook.checks(d.kind.Kind, d.namespace)
-	})
 }
 
-func (m *markets) resolve(d *demand, need Need) (Dependency, bool) {
-	if need == Namespace && site.HasNamespaceAtFirst(d.app, d.namespace) || need == Kind && (hasKind(d.kind) || m.sites.IsGiven(d.kind)) {
-		return Dependency{}, false
-	}
-	offers := m.byScope[scopeOf(d.app)].matching(d, need)
-	if len(offers) == 0 && need == Kind {
-		offers = m.guess(d)
-	}
-	if len(offers) == 0 || len(offers) > maxProviders {
-		return Dependency{}, false
-	}
-	var chosen *offer
-	var best verdict
-	for _, o := range offers {
-		v := m.judge(d, o)
-		if need != Webhook && v.order == Ordered && o.app == d.app && !o.atRunTime {
-			return Dependency{}, false
-		}
-		// One provider of a kind or namespace is enough, whereas every webhook must answer.
-		if chosen == nil || need != Webhook && v.order < best.order || need == Webhook && v.order > best.order {
-			chosen, best = o, v
+func (r *resolver) dependenciesOf(app *fleet.App) []Dependency {
+	var found []Dependency
+	for _, c := range r.consumers(app) {
+		for _, need := range []Need{Kind, Namespace, Webhook} {
+			if dependency, ok := r.resolve(c, need); ok {
+				found = append(found, dependency)
+			}
 		}
 	}
-	if need == Webhook && best.order == Ordered && chosen.app == d.app {
+	return found
+}
+
+func (r *resolver) resolve(c *consumer, need Need) (Dependency, bool) {
+	if r.isMetFromTheStart(c, need) {
 		return Dependency{}, false
+	}
+	providers := r.byScope[scopeOf(c.app)].matching(c, need)
+	if len(providers) == 0 && need == Kind {
+		providers = r.likelyInstallers(c)
+	}
+	if len(providers) == 0 || len(providers) > maxProviders {
+		return Dependency{}, false
+	}
+	choose := r.earliest
+	if need == Webhook {
+		choose = r.latest
+	}
+	chosen, ordering := choose(c, providers)
+	if chosen == nil {
+		return Dependency{}, false
+	}
+	ordering.Doubt = cmp.Or(chosen.doubt, ordering.Doubt)
+	if ordering.Order >= Reversed && !ordering.Doubt.Exists() {
+		ordering.Doubt = r.unseenProvider(c, need)
 	}
 	dependency := Dependency{
-		Consumer: d.app, Provider: chosen.app, Need: need, Name: d.kind.String(), Objects: d.objects, Field: cmp.Or(d.field, "/kind"),
-		Source: chosen.source, Order: best.order, First: best.first, Then: best.then, Steerable: best.steerable, Doubt: cmp.Or(chosen.doubt, best.doubt),
+		Consumer: c.app,
+		Provider: chosen.app,
+		Need:     need,
+		Name:     c.kind.String(),
+		Objects:  c.objects,
+		Field:    cmp.Or(c.field, "/kind"),
+		Source:   chosen.source,
+		Ordering: ordering,
 	}
 	if need == Namespace {
-		dependency.Name, dependency.Field = d.namespace, "/metadata/namespace"
-	}
-	if best.order >= Reversed && !dependency.Doubt.Exists() {
-		dependency.Doubt = m.rescue(d, need)
+		dependency.Name = c.namespace
+		dependency.Field = "/metadata/namespace"
 	}
 	return dependency, true
 }
 
-// guess returns the packages and operators that may bring a kind which nothing is known to.
-func (m *markets) guess(d *demand) []*offer {
-	if m.sites.IsDefined(d.kind) && slices.ContainsFunc(m.byCluster[d.app.Cluster.Key].matching(d, Kind), func(o *offer) bool { return fleet.MayShare(o.app, d.app) }) {
-		return nil
+// isMetFromTheStart reports whether the cluster may be taken to meet a need before Argo CD has synced anything.
+func (r *resolver) isMetFromTheStart(c *consumer, need Need) bool {
+	switch need {
+	case Namespace:
+		return site.HasNamespaceAtFirst(c.app, c.namespace)
+	case Kind:
+		return builtin.IsGroup(c.kind.Group) || catalogue.IsPreinstalled(c.kind) || r.sites.IsGiven(c.kind)
 	}
-	here := m.byScope[scopeOf(d.app)]
-	var offers []*offer
-	var stranger *installer
-	for _, candidate := range here.installers {
-		isOwn, isRole := candidate.Owner == d.app, candidate.groups != nil
-		switch {
-		case isRole && (!isOwn || d.app.HasGaps() || m.products().knows(d.kind)):
-		case candidate.fits(d.kind):
-			offers = append(offers, new(candidate.offer(d.kind)))
-		case isOwn && stranger == nil && candidate.Body.GroupKind() == subscription:
-			stranger = &candidate
-		}
-	}
-	if offers != nil || stranger == nil || isOpenShifts(d.kind) || m.products().knows(d.kind) ||
-		slices.ContainsFunc(here.opaque, func(app *fleet.App) bool { return app != d.app && resembles(app.Name(), d.kind) }) {
-		return offers
-	}
-	return []*offer{new(stranger.offer(d.kind))}
+	return false
 }
 
-// rescue returns what, unseen or applied by hand, may meet a demand that its own tree cannot.
-func (m *markets) rescue(d *demand, need Need) doubt.Doubt {
+// earliest returns the best provider of a kind or namespace, as one is enough. It is nil if Argo CD itself applies one
+// first, in the consumer's own sync.
+func (r *resolver) earliest(c *consumer, providers []*provider) (chosen *provider, best Ordering) {
+	for _, candidate := range providers {
+		ordering := r.order(c, candidate)
+		isAppliedInSameSync := candidate.app == c.app && !candidate.atRunTime
+		if isAppliedInSameSync && ordering.Order == Ordered {
+			return nil, Ordering{}
+		}
+		if chosen == nil || ordering.Order < best.Order {
+			chosen, best = candidate, ordering
+		}
+	}
+	return chosen, best
+}
+
+// latest returns the worst of some webhooks, as every one must answer. It is nil if that is the consumer's own, and in time.
+func (r *resolver) latest(c *consumer, webhooks []*provider) (chosen *provider, worst Ordering) {
+	for _, candidate := range webhooks {
+		ordering := r.order(c, candidate)
+		if chosen == nil || ordering.Order > worst.Order {
+			chosen, worst = candidate, ordering
+		}
+	}
+	if worst.Order == Ordered && chosen.app == c.app {
+		return nil, Ordering{}
+	}
+	return chosen, worst
+}
+
+// likelyInstallers returns the packages and operators that may bring a kind which nothing in its scope is known to.
+func (r *resolver) likelyInstallers(c *consumer) []*provider {
+	if r.isDefinedOnCluster(c) {
+		return nil
+	}
+	index := r.byScope[scopeOf(c.app)]
+	isCatalogued := r.products().knows(c.kind)
+	var fitting []*provider
+	var ownSubscription *installer
+	for _, candidate := range index.installers {
+		isOwn := candidate.Owner == c.app
+		// A role is weak evidence, so it counts only where nothing else can explain the kind.
+		trustsRole := isOwn && !c.app.HasGaps() && !isCatalogued
+		if candidate.isRole() && !trustsRole {
+			continue
+		}
+		if candidate.fits(c.kind) {
+			fitting = append(fitting, candidate.provider(c.kind))
+		} else if isOwn && candidate.isSubscription() && ownSubscription == nil {
+			ownSubscription = &candidate
+		}
+	}
+	if fitting != nil || ownSubscription == nil {
+		return fitting
+	}
+	// A Subscription beside the consumer is taken to bring the kind whatever its name, unless something else may.
+	isLikelierSource := func(app *fleet.App) bool { return app != c.app && resembles(app.Name(), c.kind) }
+	if isCatalogued || catalogue.IsOpenShiftKind(c.kind) || slices.ContainsFunc(index.unrendered, isLikelierSource) {
+		return nil
+	}
+	return []*provider{ownSubscription.provider(c.kind)}
+}
+
+// isDefinedOnCluster reports whether any root brings a definition of the consumer's kind to what may be its cluster.
+func (r *resolver) isDefinedOnCluster(c *consumer) bool {
+	if !r.sites.IsDefined(c.kind) {
+		return false
+	}
+	providers := r.byCluster[c.app.Cluster.Key].matching(c, Kind)
+	return slices.ContainsFunc(providers, func(other *provider) bool { return fleet.MayShare(other.app, c.app) })
+}
+
+// unseenProvider returns what, unrendered or applied by hand, may meet a need that the consumer's own tree cannot.
+func (r *resolver) unseenProvider(c *consumer, need Need) doubt.Doubt {
 	if need == Webhook {
 		return doubt.None
 	}
-	cluster, own := m.byCluster[d.app.Cluster.Key], scopeOf(d.app)
-	for _, o := range cluster.matching(d, need) {
-		if scopeOf(o.app) != own && fleet.MayShare(o.app, d.app) {
-			return doubt.OtherRoot.Of(o.app.Name())
+	own := scopeOf(c.app)
+	cluster := r.byCluster[c.app.Cluster.Key]
+	for _, other := range cluster.matching(c, need) {
+		if scopeOf(other.app) != own && fleet.MayShare(other.app, c.app) {
+			return doubt.OtherRoot.Of(other.app.Name())
 		}
 	}
 	mayComeFirst := func(app *fleet.App) bool {
 		if scopeOf(app) != own {
-			return fleet.MayShare(app, d.app)
+			return fleet.MayShare(app, c.app)
 		}
-		return m.judge(d, &offer{need: need, app: app, at: mainMoment}).order < Reversed
+		return r.order(c, &provider{need: need, app: app, at: defaultWave}).Order < Reversed
 	}
-	for _, opaque := range [][]*fleet.App{m.byScope[own].opaque, cluster.opaque} {
-		if i := slices.IndexFunc(opaque, mayComeFirst); i >= 0 {
-			return doubt.AnyGapBrings.Of(opaque[i].Name())
+	for _, unrendered := range [][]*fleet.App{r.byScope[own].unrendered, cluster.unrendered} {
+		if i := slices.IndexFunc(unrendered, mayComeFirst); i >= 0 {
+			return doubt.AnyGapBrings.Of(unrendered[i].Name())
 		}
 	}
 	return doubt.None

@@ -22,8 +22,8 @@ func shippedHealth(kind manifest.GroupKind, settings *argocd.Settings) catalogue
 	return catalogue.Health(kind, settings.Version.Major, settings.Version.Minor)
 }
 
-// Gate says whether a parent's later steps wait for the Applications of its earlier ones.
-type Gate struct {
+// ChildWait says whether a parent's later steps wait for the Applications of its earlier ones.
+type ChildWait struct {
 	On bool
 	// Doubt says what, unseen, could turn the answer round.
 	Doubt doubt.Doubt
@@ -32,33 +32,37 @@ type Gate struct {
 }
 
 // applicationHealth says whether an Application has a health check.
-func applicationHealth(settings *argocd.Settings) Gate {
+func applicationHealth(settings *argocd.Settings) ChildWait {
 	if settings.HasHealthCheck(manifest.Application) {
 		script := settings.Value(argocd.MainConfigMap, argocd.ApplicationHealthKey)
-		// A script that never looks at the object is there to turn the wait off.
-		return Gate{On: script == "" || strings.Contains(script, "obj"), needsSync: strings.Contains(script, "status.sync")}
+		return ChildWait{
+			// A script that never looks at the object is there to turn the wait off.
+			On:        script == "" || strings.Contains(script, "obj"),
+			needsSync: strings.Contains(script, "status.sync"),
+		}
 	}
 	if file := settings.Unreadable[argocd.ApplicationHealthKey]; file != "" {
-		return Gate{On: true, Doubt: doubt.HealthCheckInScript.Of(file)}
+		return ChildWait{On: true, Doubt: doubt.HealthCheckInScript.Of(file)}
 	}
 	if file := settings.Unreadable["resource.customizations"]; file != "" {
-		return Gate{Doubt: doubt.HealthCheckElsewhere.Of(file)}
+		return ChildWait{Doubt: doubt.HealthCheckElsewhere.Of(file)}
 	}
 	if !settings.Seen[argocd.MainConfigMap] {
-		return Gate{Doubt: doubt.HealthCheckUnseen.Doubt()}
+		return ChildWait{Doubt: doubt.HealthCheckUnseen.Doubt()}
 	}
-	return Gate{}
+	return ChildWait{}
 }
 
 // staysUnhealthy reports whether an Application is not Healthy while some of its objects, or all, are missing.
-func staysUnhealthy(app *fleet.App, missing []*fleet.Object, isAll bool) bool {
+func staysUnhealthy(app *fleet.App, missing []*fleet.Object, allMissing bool) bool {
 	settings := app.Installation.Settings
 	if settings.Version.AtLeast(3, 4) {
-		return isAll
+		return allMissing
 	}
 	return slices.ContainsFunc(missing, func(object *fleet.Object) bool {
 		kind := object.Body.GroupKind()
-		isBuiltIn := shippedHealth(kind, settings) == catalogue.BuiltInHealthCheck
-		return object.IsCompared() && kind != manifest.Application && (isBuiltIn || settings.HasHealthCheck(kind))
+		// A missing object counts only if its check is built in or in argocd-cm. A bundled script is not enough.
+		counts := shippedHealth(kind, settings) == catalogue.BuiltInHealthCheck || settings.HasHealthCheck(kind)
+		return counts && object.IsCompared() && kind != manifest.Application
 	})
 }

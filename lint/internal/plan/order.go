@@ -27,164 +27,223 @@ const (
 	Unserved
 )
 
-// verdict is the order of one demand and one offer.
-type verdict struct {
-	order Order
-	// first and then stand for the provider and the consumer in the sync that leads to both, if there is one.
-	first, then *fleet.Object
-	// steerable is set if an earlier wave on first would order them, given a gate.
-	steerable bool
-	doubt     doubt.Doubt
+// Ordering is how a consumer stands to one provider, and what decides it.
+type Ordering struct {
+	Order Order
+	// First and Then stand for the provider and the consumer in the sync that leads to both. Either may be nil.
+	First, Then *fleet.Object
+	// WavesCanOrder is set if an earlier wave or step for First would order them, once the parent awaits its children.
+	WavesCanOrder bool
+	// Doubt says what, unseen, could make a bad Order harmless.
+	Doubt doubt.Doubt
 }
 
-// judge orders a demand and an offer that descend from the same root.
-func (p *Plan) judge(d *demand, o *offer) verdict {
-	toConsumer, toProvider := d.app.Lineage, o.app.Lineage
-	shared := 0
-	for shared < min(len(toConsumer), len(toProvider)) && toConsumer[shared].App == toProvider[shared].App {
-		shared++
-	}
-	toConsumer, toProvider = toConsumer[shared:], toProvider[shared:]
-	var v verdict
+// order compares a consumer and a provider that descend from the same root.
+func (p *Plan) order(c *consumer, from *provider) Ordering {
+	shared := sharedAncestors(c.app.Lineage, from.app.Lineage)
+	toConsumer := c.app.Lineage[shared:]
+	toProvider := from.app.Lineage[shared:]
+	var ordering Ordering
 	switch {
 	case shared == 0:
-		v.order = Racing
+		ordering.Order = Racing
+	case len(toConsumer) == 0 && len(toProvider) == 0:
+		ordering = orderInOneSync(c, from)
 	case len(toConsumer) == 0:
-		v = p.judgeWithin(d, o, toProvider)
+		ordering = p.orderProviderBelow(c, from, toProvider)
 	case len(toProvider) == 0:
-		v = p.judgeBelow(d, o, toConsumer)
+		ordering = p.orderConsumerBelow(c, from, toConsumer)
 	default:
-		v = p.judgeSiblings(d, o, toConsumer, toProvider)
+		ordering = p.orderSiblings(c, from, toConsumer, toProvider)
 	}
-	isManual := func(l fleet.Link) bool { return !l.App.IsSet && !l.App.Automated() && !isRolling(l.App.Set()) }
-	below := slices.Concat(toConsumer, toProvider, []fleet.Link{{App: d.app}})
-	if (v.order == Racing || v.order == Unawaited) && slices.ContainsFunc(below, isManual) {
-		v.order = ByHand
+	isRace := ordering.Order == Racing || ordering.Order == Unawaited
+	involved := slices.Concat(toConsumer, toProvider, []fleet.Link{{App: c.app}})
+	if isRace && slices.ContainsFunc(involved, isSyncedByHand) {
+		ordering.Order = ByHand
 	}
-	if i := slices.IndexFunc(toProvider, func(l fleet.Link) bool { return hasOtherParent(l.App) }); i >= 0 {
-		v.doubt = cmp.Or(v.doubt, doubt.OtherParent.Of(toProvider[i].App.Name()))
+	if i := slices.IndexFunc(toProvider, hasOtherParent); i >= 0 {
+		ordering.Doubt = cmp.Or(ordering.Doubt, doubt.OtherParent.Of(toProvider[i].App.Name()))
 	}
-	return v
+	return ordering
 }
 
-func hasOtherParent(app *fleet.App) bool {
-	return len(app.Parents) > 2 || len(app.Parents) == 2 && !slices.Contains(app.Parents, app)
+// sharedAncestors counts the Applications with which two lineages begin alike.
+func sharedAncestors(a, b []fleet.Link) int {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared].App == b[shared].App {
+		shared++
+	}
+	return shared
 }
 
-// passesHealth reports whether the health of the last Application of a way down reaches the first. An ApplicationSet
+func isSyncedByHand(link fleet.Link) bool {
+	return !link.App.IsSet && !link.App.Automated() && !isRolling(link.App.Set())
+}
+
+// hasOtherParent does not count an Application that manages itself.
+func hasOtherParent(link fleet.Link) bool {
+	parents := len(link.App.Parents)
+	if slices.Contains(link.App.Parents, link.App) {
+		parents--
+	}
+	return parents > 1
+}
+
+// passesHealth reports whether the health of the last Application of a lineage reaches the first. An ApplicationSet
 // is Healthy as soon as it has created its Applications, unless it rolls them out.
-func (p *Plan) passesHealth(way []fleet.Link) bool {
-	return !slices.ContainsFunc(way, func(l fleet.Link) bool { return l.App.IsSet && (!isRolling(l.App) || !p.Gate(l.App).On) })
-}
-
-// judgeWithin is for a provider that is the consumer itself, or below it by the way toProvider.
-func (p *Plan) judgeWithin(d *demand, o *offer, toProvider []fleet.Link) verdict {
-	v, at := verdict{first: o.object, then: d.objects[0], steerable: p.passesHealth(toProvider)}, o.at
-	if len(toProvider) > 0 {
-		v.first, at = toProvider[0].Object, momentOf(toProvider[0].Object)
-	} else if !o.atRunTime {
-		return verdict{}
-	}
-	switch order := at.compare(d.at); {
-	case o.need == Kind && !d.skipsDryRun:
-		v.order = Unserved
-	case o.need == Webhook:
-		if len(toProvider) == 0 && o.hook != nil && o.hook.registered.compare(d.at) < 0 && order > 0 {
-			v.order = Reversed
+func (p *Plan) passesHealth(lineage []fleet.Link) bool {
+	for _, link := range lineage {
+		if !link.App.IsSet {
+			continue
 		}
-	case order > 0:
-		v.order = Reversed
-	case order == 0:
-		v.order = Racing
-	case len(toProvider) > 0:
-		v.order = afterWait(v.steerable, p.Gate(d.app))
+		if !isRolling(link.App) || !p.ChildWait(link.App).On {
+			return false
+		}
 	}
-	return v
+	return true
 }
 
-func afterWait(steerable bool, gate Gate) Order {
+// orderInOneSync is for a provider in the consumer's own Application.
+func orderInOneSync(c *consumer, from *provider) Ordering {
+	if !from.atRunTime {
+		return Ordering{Order: Ordered}
+	}
+	ordering := Ordering{Order: Ordered, First: from.object, Then: c.objects[0], WavesCanOrder: true}
+	isLater := c.at.isBefore(from.at)
 	switch {
-	case !steerable:
+	case c.failsDryRun(from.need):
+		ordering.Order = Unserved
+	case from.need == Webhook:
+		isRegistered := from.webhook != nil && from.webhook.registered.isBefore(c.at)
+		if isRegistered && isLater {
+			ordering.Order = Reversed
+		}
+	case isLater:
+		ordering.Order = Reversed
+	case from.at == c.at:
+		ordering.Order = Racing
+	}
+	return ordering
+}
+
+// orderProviderBelow is for a provider that descends from the consumer by toProvider.
+func (p *Plan) orderProviderBelow(c *consumer, from *provider, toProvider []fleet.Link) Ordering {
+	child := toProvider[0].Object
+	ordering := Ordering{First: child, Then: c.objects[0], WavesCanOrder: p.passesHealth(toProvider)}
+	switch {
+	case c.failsDryRun(from.need):
+		ordering.Order = Unserved
+	case from.need == Webhook:
+		ordering.Order = Ordered
+	case c.at.isBefore(waveOf(child)):
+		ordering.Order = Reversed
+	case c.at == waveOf(child):
+		ordering.Order = Racing
+	default:
+		ordering.Order = afterEarlierWave(ordering.WavesCanOrder, p.ChildWait(c.app))
+	}
+	return ordering
+}
+
+// afterEarlierWave returns the order of a provider whose Application is in an earlier wave or step than the consumer.
+func afterEarlierWave(wavesCanOrder bool, wait ChildWait) Order {
+	switch {
+	case !wavesCanOrder:
 		return Racing
-	case !gate.On:
+	case !wait.On:
 		return Unawaited
 	}
 	return Ordered
 }
 
-// judgeBelow is for a consumer that is below its provider by the way toConsumer.
-func (p *Plan) judgeBelow(d *demand, o *offer, toConsumer []fleet.Link) verdict {
-	v, at := verdict{first: o.object, then: toConsumer[0].Object, steerable: o.object != nil}, o.at
-	if o.object != nil && !o.atRunTime {
-		at = p.pulledForward(o)
+// orderConsumerBelow is for a consumer that descends from its provider by toConsumer.
+func (p *Plan) orderConsumerBelow(c *consumer, from *provider, toConsumer []fleet.Link) Ordering {
+	child := toConsumer[0].Object
+	ordering := Ordering{Order: Racing, First: from.object, Then: child, WavesCanOrder: from.object != nil}
+	at := from.at
+	if from.object != nil && !from.atRunTime {
+		at = p.appliedAt(from.object)
 	}
-	switch order := at.compare(momentOf(v.then)); {
-	case order < 0 || order == 0 && !o.atRunTime || order > 0 && o.need == Webhook:
-	case order > 0 && p.stalls(d, o.need, p.Gate(o.app), toConsumer):
-		v.order, v.doubt = Reversed, p.Gate(o.app).Doubt
+	wait := p.ChildWait(from.app)
+	switch {
+	case at.isBefore(waveOf(child)):
+		ordering.Order = Ordered
+	case at == waveOf(child):
+		if !from.atRunTime {
+			ordering.Order = Ordered
+		}
+	case from.need == Webhook:
+		// What is applied before a webhook is registered does not meet it.
+		ordering.Order = Ordered
+	case p.blocksParent(c, from.need, wait, toConsumer):
+		ordering.Order = Reversed
+		ordering.Doubt = wait.Doubt
+	}
+	return ordering
+}
+
+// orderSiblings is for a consumer and a provider that descend from different children of one parent.
+func (p *Plan) orderSiblings(c *consumer, from *provider, toConsumer, toProvider []fleet.Link) Ordering {
+	first, then := toProvider[0].Object, toConsumer[0].Object
+	ordering := Ordering{Order: Racing, First: first, Then: then, WavesCanOrder: p.passesHealth(toProvider)}
+	parent := first.Owner
+	isGrandchild := len(toProvider) > 1
+	if parent.IsSet && isGrandchild && !applicationHealth(parent.Installation.Settings).On {
+		// The step would wait for an Application that does not wait for its own children.
+		ordering.WavesCanOrder = false
+	}
+	wait := p.ChildWait(parent)
+	// sequence is negative if the provider's side comes first.
+	var sequence int
+	switch {
+	case isRolling(parent):
+		steps := rollingSteps(parent)
+		firstStep, thenStep := stepOf(steps, first), stepOf(steps, then)
+		if firstStep < 0 || thenStep < 0 {
+			return Ordering{Order: ByHand}
+		}
+		sequence = cmp.Compare(firstStep, thenStep)
+	case parent.IsSet:
+		wait = ChildWait{}
+		sequence = cmp.Compare(annotatedWave(first), annotatedWave(then))
 	default:
-		v.order = Racing
-	}
-	return v
-}
-
-// pulledForward returns when a Namespace or CRD is really applied.
-func (p *Plan) pulledForward(o *offer) moment {
-	return p.applied.Get(o.app, func() map[*fleet.Object]moment {
-		moments := map[*fleet.Object]moment{}
-		for _, t := range slices.Backward(tasks(o.app)) {
-			moments[t.object] = t.at
+		sequence = waveOf(first).compare(waveOf(then))
+		if sequence < 0 && toProvider[0].App.IsSet {
+			// An ApplicationSet has a health check of its own.
+			wait = ChildWait{On: true}
 		}
-		return moments
-	})[o.object]
-}
-
-func (p *Plan) judgeSiblings(d *demand, o *offer, toConsumer, toProvider []fleet.Link) verdict {
-	v := verdict{order: Racing, first: toProvider[0].Object, then: toConsumer[0].Object, steerable: p.passesHealth(toProvider)}
-	parent := v.first.Owner
-	if parent.IsSet && len(toProvider) > 1 && !applicationHealth(parent.Installation.Settings).On {
-		v.steerable = false // The step would wait for an Application that does not wait for its own children.
-	}
-	gate, order := p.Gate(parent), momentOf(v.first).compare(momentOf(v.then))
-	if steps := rollingSteps(parent); isRolling(parent) {
-		first, then := stepOf(steps, v.first), stepOf(steps, v.then)
-		if order = first - then; first < 0 || then < 0 {
-			return verdict{order: ByHand}
-		}
-	} else if parent.IsSet {
-		gate, order = Gate{}, cmp.Compare(annotatedWave(v.first), annotatedWave(v.then))
-	} else if order < 0 && toProvider[0].App.IsSet {
-		gate = Gate{On: true} // An ApplicationSet has a health check of its own.
 	}
 	switch {
-	case order < 0:
-		v.order = afterWait(v.steerable, gate)
-	case order > 0 && o.need == Webhook:
+	case sequence < 0:
+		ordering.Order = afterEarlierWave(ordering.WavesCanOrder, wait)
+	case sequence > 0 && from.need == Webhook:
 		// What is applied before a webhook is registered does not meet it.
-		v.order = Ordered
-	case order > 0 && p.stalls(d, o.need, gate, toConsumer):
-		v.order, v.doubt = Reversed, gate.Doubt
+		ordering.Order = Ordered
+	case sequence > 0 && p.blocksParent(c, from.need, wait, toConsumer):
+		ordering.Order = Reversed
+		ordering.Doubt = wait.Doubt
 	}
-	return v
+	return ordering
 }
 
-// stalls reports whether a consumer that lacks what it needs holds up the parent at the top of the way down to it.
-func (p *Plan) stalls(d *demand, need Need, gate Gate, way []fleet.Link) bool {
-	if !gate.On || !p.passesHealth(way) {
+// blocksParent reports whether a consumer that lacks what it needs holds up the parent above toConsumer.
+func (p *Plan) blocksParent(c *consumer, need Need, wait ChildWait, toConsumer []fleet.Link) bool {
+	if !wait.On || !p.passesHealth(toConsumer) {
 		return false
 	}
-	if len(way) > 1 {
+	if len(toConsumer) > 1 {
 		// A Missing child does not count against its parent.
-		return applicationHealth(d.app.Installation.Settings).needsSync
+		return applicationHealth(c.app.Installation.Settings).needsSync
 	}
-	if gate.needsSync {
+	if wait.needsSync {
 		return true
 	}
-	if need == Kind && !d.skipsDryRun {
-		return staysUnhealthy(d.app, d.app.Objects, true)
+	if c.failsDryRun(need) {
+		return staysUnhealthy(c.app, c.app.Objects, true)
 	}
-	isAll := !slices.ContainsFunc(d.app.Objects, func(object *fleet.Object) bool {
-		return object.IsCompared() && momentOf(object).compare(d.at) <= 0 && !d.covers(need, object)
-	})
-	return staysUnhealthy(d.app, d.objects, isAll && !d.app.HasGaps())
+	getsApplied := func(object *fleet.Object) bool {
+		return object.IsCompared() && !c.at.isBefore(waveOf(object)) && !c.sharesNeed(need, object)
+	}
+	allMissing := !slices.ContainsFunc(c.app.Objects, getsApplied) && !c.app.HasGaps()
+	return staysUnhealthy(c.app, c.objects, allMissing)
 }

@@ -26,8 +26,10 @@ type productChart struct {
 
 func indexProducts(known []catalogue.Product) *products {
 	index := &products{
-		byChart: map[string][]productChart{}, served: map[string]bool{},
-		byPackage: map[string][]*catalogue.Product{}, byRepository: map[string][]*catalogue.Product{},
+		byChart:      map[string][]productChart{},
+		byPackage:    map[string][]*catalogue.Product{},
+		byRepository: map[string][]*catalogue.Product{},
+		served:       map[string]bool{},
 	}
 	for _, product := range known {
 		for _, chart := range product.Charts {
@@ -48,7 +50,35 @@ func indexProducts(known []catalogue.Product) *products {
 }
 
 func (p *products) ofChart(chart output.Chart) []productChart {
-	return slices.DeleteFunc(slices.Clone(p.byChart[chart.Name]), func(known productChart) bool { return !known.Matches(chart.Name, chart.Repository) })
+	var matching []productChart
+	for _, known := range p.byChart[chart.Name] {
+		if known.Matches(chart.Name, chart.Repository) {
+			matching = append(matching, known)
+		}
+	}
+	return matching
+}
+
+// missingChart is a chart that is not at hand, with one of the catalogue's entries for it.
+type missingChart struct {
+	chart  output.Chart
+	known  productChart
+	source Source
+}
+
+func (p *products) missingCharts(app *fleet.App) []missingChart {
+	var missing []missingChart
+	for _, rendered := range app.Renders {
+		for _, chart := range rendered.Charts {
+			if !chart.Missing {
+				continue
+			}
+			for _, known := range p.ofChart(chart) {
+				missing = append(missing, missingChart{chart: chart, known: known, source: sourceOf(app, rendered)})
+			}
+		}
+	}
+	return missing
 }
 
 func (p *products) knows(kind manifest.GroupKind) bool {
@@ -57,34 +87,24 @@ func (p *products) knows(kind manifest.GroupKind) bool {
 
 // repositoryOf returns host/owner/name for a repository, or for a file or release in it.
 func repositoryOf(url string) string {
-	parts := strings.Split(strings.Replace(source.CanonicalURL(url), "raw.githubusercontent.com/", "github.com/", 1), "/")
-	return strings.TrimSuffix(strings.Join(parts[:min(3, len(parts))], "/"), ".git")
+	canonical := strings.Replace(source.CanonicalURL(url), "raw.githubusercontent.com/", "github.com/", 1)
+	parts := strings.Split(canonical, "/")
+	repository := strings.Join(parts[:min(3, len(parts))], "/")
+	return strings.TrimSuffix(repository, ".git")
 }
 
-// isOpaque reports whether an Application has a gap other than a chart that the catalogue describes.
-func (p *products) isOpaque(app *fleet.App) bool {
-	if len(app.Faults) > 0 || slices.ContainsFunc(app.Gaps, func(gap output.Gap) bool { return gap.Kind != output.ChartGap }) {
+// hasUncataloguedGap reports whether an Application has a gap other than a chart that the catalogue describes.
+func (p *products) hasUncataloguedGap(app *fleet.App) bool {
+	isOtherGap := func(gap output.Gap) bool { return gap.Kind != output.ChartGap }
+	if len(app.Faults) > 0 || slices.ContainsFunc(app.Gaps, isOtherGap) {
 		return true
 	}
 	for _, rendered := range app.Renders {
-		if slices.ContainsFunc(rendered.Charts, func(chart output.Chart) bool { return chart.Missing && len(p.ofChart(chart)) == 0 }) {
-			return true
+		for _, chart := range rendered.Charts {
+			if chart.Missing && len(p.ofChart(chart)) == 0 {
+				return true
+			}
 		}
 	}
 	return false
-}
-
-// sourceOf returns the line of an Application that asks for a render.
-func sourceOf(app *fleet.App, rendered *fleet.Render) Source {
-	for _, key := range []string{"/chart", "/path"} {
-		if manifest.Has(app.Object, rendered.Field+key) {
-			return Source{app.Manifest, rendered.Field + key}
-		}
-	}
-	return Source{app.Manifest, rendered.Field + "/repoURL"}
-}
-
-// isOff reports whether values set a dotted path to false.
-func isOff(values manifest.Object, paths ...string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return manifest.Get(values, strings.Split(path, ".")...) == false })
 }

@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -30,8 +28,8 @@ var (
 	compositeResource  = manifest.GroupKind{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}
 )
 
-// offer is something that an Application brings to its cluster.
-type offer struct {
+// provider is one thing that an Application brings to its cluster.
+type provider struct {
 	need Need
 	// name is a namespace, group/Kind, or a whole group. For a webhook it may also be *.
 	name string
@@ -40,76 +38,118 @@ type offer struct {
 	source Source
 	// object is the one whose wave says when. It is nil for what is not rendered, and for CreateNamespace.
 	object *fleet.Object
-	at     moment
+	at     syncWave
 	// atRunTime is set for what is there only once a controller has acted.
 	atRunTime bool
 	doubt     doubt.Doubt
-	// hook is set for a webhook that is rendered.
-	hook *webhook
+	// webhook is set for one that is rendered.
+	webhook *webhookRule
 }
 
-func offerOf(need Need, name string, object *fleet.Object, atRunTime bool) offer {
-	return offer{need: need, name: name, app: object.Owner, source: Source{object, "/metadata/name"}, object: object, at: momentOf(object), atRunTime: atRunTime}
+// onApply returns what is there as soon as an object is applied.
+func onApply(object *fleet.Object, need Need, name string) provider {
+	return provider{
+		need:   need,
+		name:   name,
+		app:    object.Owner,
+		source: Source{object, "/metadata/name"},
+		object: object,
+		at:     waveOf(object),
+	}
 }
 
-// offers returns all that an Application is known to bring.
-func (p *Plan) offers(app *fleet.App) []offer {
-	var offers []offer
-	if namespace := app.Destination().Namespace; namespace != "" && app.HasSyncOption("CreateNamespace=true") {
-		offers = append(offers, offer{need: Namespace, name: namespace, app: app, source: Source{app.Manifest, "/spec/destination/namespace"}, at: moment{phase: -1}})
+// onReconcile returns what is there once a controller has acted on an object.
+func onReconcile(object *fleet.Object, need Need, name string) provider {
+	reconciled := onApply(object, need, name)
+	reconciled.atRunTime = true
+	return reconciled
+}
+
+// providers returns all that an Application is known to bring.
+func (p *Plan) providers(app *fleet.App) []provider {
+	var providers []provider
+	namespace := app.Destination().Namespace
+	if namespace != "" && app.HasSyncOption("CreateNamespace=true") {
+		providers = append(providers, provider{
+			need:   Namespace,
+			name:   namespace,
+			app:    app,
+			source: Source{app.Manifest, "/spec/destination/namespace"},
+			at:     beforeAllWaves,
+		})
 	}
 	for _, object := range app.Objects {
 		if object.IsSynced() {
-			offers = append(offers, p.objectOffers(object)...)
+			providers = append(providers, p.objectProviders(object)...)
 		}
 	}
 	for _, rendered := range app.Renders {
-		offers = slices.Concat(offers, p.chartOffers(app, rendered), p.remoteOffers(app, rendered))
+		providers = append(providers, p.chartProviders(app, rendered)...)
+		providers = append(providers, p.remoteProviders(app, rendered)...)
 	}
-	return offers
+	return providers
 }
 
-func (p *Plan) objectOffers(object *fleet.Object) []offer {
-	var offers []offer
-	switch kind := object.Body.GroupKind(); kind {
-	case manifest.Namespace:
-		offers = append(offers, offerOf(Namespace, object.Body.Name(), object, false))
-	case manifest.CRD:
-		offers = append(offers, offerOf(Kind, definedKind(object.Body).String(), object, false))
-	case compositeResource:
-		for _, definition := range schema.Definitions(object.Body) {
-			offers = append(offers, offerOf(Kind, definition.Group+"/"+definition.Kind, object, true))
-		}
-	case constraintTemplate:
-		offers = append(offers, offerOf(Kind, "constraints.gatekeeper.sh/"+manifest.String(object.Body, "spec", "crd", "spec", "names", "kind"), object, true))
-	case subscription:
-		for _, product := range p.products().byPackage[manifest.String(object.Body, "spec", "name")] {
-			for _, name := range product.Kinds {
-				// A cluster with OLM is most likely OpenShift.
-				if !isOpenShifts(manifest.GroupKind{Group: name}) {
-					offers = append(offers, offerOf(Kind, name, object, true))
-				}
+func (p *Plan) objectProviders(object *fleet.Object) []provider {
+	switch kind := object.Body.GroupKind(); {
+	case kind == manifest.Namespace:
+		return []provider{onApply(object, Namespace, object.Body.Name())}
+	case kind == manifest.CRD:
+		return []provider{onApply(object, Kind, definedKind(object.Body).String())}
+	case kind == compositeResource:
+		return compositeProviders(object)
+	case kind == constraintTemplate:
+		constraint := manifest.String(object.Body, "spec", "crd", "spec", "names", "kind")
+		return []provider{onReconcile(object, Kind, "constraints.gatekeeper.sh/"+constraint)}
+	case kind == subscription:
+		return p.subscriptionProviders(object)
+	case kind.Group == "admissionregistration.k8s.io":
+		return webhookProviders(object)
+	}
+	return nil
+}
+
+func compositeProviders(xrd *fleet.Object) []provider {
+	var providers []provider
+	for _, definition := range schema.Definitions(xrd.Body) {
+		providers = append(providers, onReconcile(xrd, Kind, definition.Group+"/"+definition.Kind))
+	}
+	return providers
+}
+
+func (p *Plan) subscriptionProviders(object *fleet.Object) []provider {
+	var providers []provider
+	for _, product := range p.products().byPackage[manifest.String(object.Body, "spec", "name")] {
+		for _, name := range product.Kinds {
+			// A cluster with OLM is most likely OpenShift.
+			if !catalogue.IsOpenShiftKind(manifest.GroupKind{Group: name}) {
+				providers = append(providers, onReconcile(object, Kind, name))
 			}
 		}
-	default:
-		if kind.Group == "admissionregistration.k8s.io" {
-			return webhookOffers(object)
-		}
 	}
-	return offers
+	return providers
 }
 
-func (p *Plan) chartOffers(app *fleet.App, rendered *fleet.Render) []offer {
-	var offers []offer
+// chartProviders returns what the catalogue says a chart brings beyond the objects that it is seen to render.
+func (p *Plan) chartProviders(app *fleet.App, rendered *fleet.Render) []provider {
+	var providers []provider
 	add := func(need Need, names []string, atRunTime bool) {
 		for _, name := range names {
-			offers = append(offers, offer{need: need, name: name, app: app, source: sourceOf(app, rendered), at: mainMoment, atRunTime: atRunTime})
+			providers = append(providers, provider{
+				need:      need,
+				name:      name,
+				app:       app,
+				source:    sourceOf(app, rendered),
+				at:        defaultWave,
+				atRunTime: atRunTime,
+			})
 		}
 	}
 	for _, chart := range rendered.Charts {
 		for _, known := range p.products().ofChart(chart) {
 			atRunTime := known.CRDs == catalogue.CRDsRuntime
-			if (chart.Missing || atRunTime) && known.InstallsCRDs(chart.Values, chart.SkipCRDs) {
+			hasUnseenCRDs := chart.Missing || atRunTime
+			if hasUnseenCRDs && known.InstallsCRDs(chart.Values, chart.SkipCRDs) {
 				add(Kind, known.product.Kinds, atRunTime)
 			}
 			if chart.Missing && known.Webhook && !turnsWebhookOff(chart.Values) {
@@ -117,15 +157,15 @@ func (p *Plan) chartOffers(app *fleet.App, rendered *fleet.Render) []offer {
 			}
 		}
 	}
-	return offers
+	return providers
 }
 
-// remoteOffers goes by the repository of a base or source that is not at hand.
-func (p *Plan) remoteOffers(app *fleet.App, rendered *fleet.Render) []offer {
+// remoteProviders goes by the repository of a base or source that is not at hand.
+func (p *Plan) remoteProviders(app *fleet.App, rendered *fleet.Render) []provider {
 	if !slices.ContainsFunc(rendered.Gaps, func(gap output.Gap) bool { return gap.Kind == output.RepositoryGap }) {
 		return nil
 	}
-	var offers []offer
+	var providers []provider
 	for _, remote := range rendered.Remotes {
 		if remote.Kind != source.GitRemote && remote.Kind != source.FileRemote {
 			continue
@@ -133,94 +173,16 @@ func (p *Plan) remoteOffers(app *fleet.App, rendered *fleet.Render) []offer {
 		repository := repositoryOf(remote.URL)
 		for _, product := range p.products().byRepository[repository] {
 			for _, name := range product.Kinds {
-				offers = append(offers, offer{
-					need: Kind, name: name, app: app, source: sourceOf(app, rendered), at: mainMoment,
-					doubt: doubt.RemoteHoldsCRD.Of(repository),
+				providers = append(providers, provider{
+					need:   Kind,
+					name:   name,
+					app:    app,
+					source: sourceOf(app, rendered),
+					at:     defaultWave,
+					doubt:  doubt.RemoteHoldsCRD.Of(repository),
 				})
 			}
 		}
 	}
-	return offers
-}
-
-// installer is an object that brings kinds which the repository does not spell out.
-type installer struct {
-	*fleet.Object
-	// name is that of the package.
-	name string
-	// groups holds, for a role that may create CRDs, the API groups that it also covers.
-	groups []string
-}
-
-func installersOf(app *fleet.App) []installer {
-	var installers []installer
-	for _, object := range app.Objects {
-		switch kind := object.Body.GroupKind(); {
-		case !object.IsSynced():
-		case kind == subscription:
-			installers = append(installers, installer{Object: object, name: manifest.String(object.Body, "spec", "name")})
-		case kind.Group == "pkg.crossplane.io" && manifest.String(object.Body, "spec", "package") != "":
-			image := manifest.String(object.Body, "spec", "package")
-			name, _, _ := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
-			installers = append(installers, installer{Object: object, name: name})
-		case kind.String() == "rbac.authorization.k8s.io/ClusterRole":
-			if groups := groupsOfCRDMaker(object.Body); groups != nil {
-				installers = append(installers, installer{Object: object, groups: groups})
-			}
-		}
-	}
-	return installers
-}
-
-func groupsOfCRDMaker(role manifest.Object) []string {
-	var groups []string
-	makesCRDs := false
-	for _, rule := range manifest.Maps(role, "rules") {
-		verbs := manifest.Strings(rule, "verbs")
-		makesCRDs = makesCRDs || slices.Contains(manifest.Strings(rule, "resources"), "customresourcedefinitions") && (slices.Contains(verbs, "create") || slices.Contains(verbs, "*"))
-		groups = append(groups, manifest.Strings(rule, "apiGroups")...)
-	}
-	if !makesCRDs {
-		return nil
-	}
-	return groups
-}
-
-// fits reports whether the installer looks like the one that brings a kind.
-func (i installer) fits(kind manifest.GroupKind) bool {
-	switch i.Body.Kind() {
-	case "ClusterRole":
-		return slices.Contains(i.groups, kind.Group) && !isOpenShifts(kind)
-	case subscription.Kind:
-		return !isOpenShifts(kind) && resembles(i.name, kind)
-	}
-	// provider-aws-s3 brings s3.aws.upbound.io and aws.upbound.io, and provider-helm brings helm.crossplane.io.
-	rest, _ := strings.CutSuffix(kind.Group, ".crossplane.io")
-	rest, _ = strings.CutSuffix(rest, ".upbound.io")
-	if rest == kind.Group {
-		return resembles(i.name, kind)
-	}
-	labels := strings.Split(strings.TrimSuffix(rest, ".m"), ".")
-	words := slices.DeleteFunc(strings.Split(strings.Replace(i.name, "terraform", "tf", 1), "-"), func(word string) bool {
-		return word == "provider" || word == "family" || word == "upjet"
-	})
-	return len(words) > 0 && (len(labels) == 1 && words[0] == labels[0] ||
-		!strings.Contains(i.name, "family") && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(labels, word) }))
-}
-
-var commonWords = kindSet(`operator operators openshift redhat rh community certified product provider cluster
-	kubernetes k8s controller manager system service helm io com org dev app apps api config the for`)
-
-// resembles reports whether a package, chart or Application has a telling word of its name in common with a kind.
-func resembles(name string, kind manifest.GroupKind) bool {
-	text := strings.ToLower(strings.ReplaceAll(kind.String(), "-", ""))
-	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "-"), func(word string) bool {
-		return len(word) >= 3 && !commonWords[word] && strings.Contains(text, word)
-	})
-}
-
-func (i installer) offer(kind manifest.GroupKind) offer {
-	made := offerOf(Kind, kind.String(), i.Object, true)
-	made.doubt = doubt.InstallerBrings.Of(cmp.Or(i.name, "what runs with that role"))
-	return made
+	return providers
 }

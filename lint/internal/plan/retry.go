@@ -19,13 +19,17 @@ func RetryTime(app *fleet.App) time.Duration {
 		return Forever
 	}
 	backoff := manifest.MapAt(app.Object, "spec", "syncPolicy", "retry", "backoff")
-	pause, longest := duration(backoff["duration"], 5*time.Second), duration(backoff["maxDuration"], 3*time.Minute)
+	pause := duration(backoff["duration"], 5*time.Second)
+	longest := duration(backoff["maxDuration"], 3*time.Minute)
 	factor, _ := backoff["factor"].(int)
+	factor = cmp.Or(factor, 2)
+	// The upper bound keeps the product from overflowing.
+	factor = min(max(factor, 1), 100)
 	var total time.Duration
 	for range limit {
 		pause = min(pause, longest)
 		total = min(total+pause, Forever)
-		pause *= time.Duration(min(max(cmp.Or(factor, 2), 1), 100))
+		pause *= time.Duration(factor)
 	}
 	return total
 }

@@ -28,14 +28,21 @@ func rollingSteps(set *fleet.App) []manifest.Map {
 // stepOf returns the index of the first step that selects an Application, or -1.
 func stepOf(steps []manifest.Map, app *fleet.Object) int {
 	labels := manifest.MapAt(app.Body, "metadata", "labels")
-	fails := func(expression manifest.Map) bool {
-		value, has := labels[manifest.String(expression, "key")]
-		listed := has && slices.ContainsFunc(manifest.List(expression, "values"), func(item any) bool { return manifest.Text(item) == manifest.Text(value) })
-		return listed != (expression["operator"] == "In")
-	}
+	fails := func(expression manifest.Map) bool { return !matchesExpression(labels, expression) }
 	return slices.IndexFunc(steps, func(step manifest.Map) bool {
 		return !slices.ContainsFunc(manifest.Maps(step, "matchExpressions"), fails)
 	})
+}
+
+// matchesExpression knows the two operators of a RollingSync step, In and NotIn.
+func matchesExpression(labels, expression manifest.Map) bool {
+	value, hasLabel := labels[manifest.String(expression, "key")]
+	isValue := func(item any) bool { return manifest.Text(item) == manifest.Text(value) }
+	isListed := hasLabel && slices.ContainsFunc(manifest.List(expression, "values"), isValue)
+	if expression["operator"] == "In" {
+		return isListed
+	}
+	return !isListed
 }
 
 // SetSteps returns the steps of an ApplicationSet's RollingSync, numbered from 1.
@@ -56,20 +63,21 @@ func SetSteps(set *fleet.App) []Step {
 	return steps
 }
 
-// Gate says whether an Application waits for its children, or whether an ApplicationSet's RollingSync would.
-func (p *Plan) Gate(parent *fleet.App) Gate {
+// ChildWait says whether an Application waits for its children, or whether an ApplicationSet's RollingSync would.
+func (p *Plan) ChildWait(parent *fleet.App) ChildWait {
 	settings := parent.Installation.Settings
 	switch {
 	case !parent.IsSet:
 		return applicationHealth(settings)
 	case settings.Value(argocd.ParamsConfigMap, progressiveKey) == "true" || p.sites.ProgressiveSyncs():
-		return Gate{On: true, needsSync: true}
+		return ChildWait{On: true, needsSync: true}
 	case settings.Unreadable[progressiveKey] != "":
-		return Gate{On: true, needsSync: true, Doubt: doubt.ProgressiveInScript.Of(settings.Unreadable[progressiveKey])}
+		file := settings.Unreadable[progressiveKey]
+		return ChildWait{On: true, needsSync: true, Doubt: doubt.ProgressiveInScript.Of(file)}
 	case !settings.Seen[argocd.ParamsConfigMap]:
-		return Gate{Doubt: doubt.ProgressiveUnseen.Doubt()}
+		return ChildWait{Doubt: doubt.ProgressiveUnseen.Doubt()}
 	}
-	return Gate{}
+	return ChildWait{}
 }
 
 // annotatedWave returns the wave that a generated Application asks for in vain.

@@ -1,5 +1,3 @@
-// Package plan works out the order of a sync, within an Application and across a tree of them, and what depends on it.
-// It always reasons about the first sync, on a cluster that has nothing from the repository yet.
 package plan
 
 import (
@@ -12,33 +10,71 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// moment is a phase and wave of one Application's sync.
-type moment struct {
+// syncWave is a phase and wave of one Application's sync.
+type syncWave struct {
 	// phase is an index into argocd.Phases.
 	phase, wave int
 }
 
 var (
-	mainMoment = moment{phase: slices.Index(argocd.Phases, argocd.Sync)}
-	lastPhase  = slices.Index(argocd.Phases, argocd.PostSync)
+	// defaultWave is that of an object without annotations.
+	defaultWave = syncWave{phase: slices.Index(argocd.Phases, argocd.Sync)}
+	// beforeAllWaves is when CreateNamespace acts.
+	beforeAllWaves = syncWave{phase: -1}
+	// lastPhase ends a sync that succeeds.
+	lastPhase = slices.Index(argocd.Phases, argocd.PostSync)
 )
 
-func (m moment) compare(other moment) int {
-	return cmp.Or(cmp.Compare(m.phase, other.phase), cmp.Compare(m.wave, other.wave))
+func (w syncWave) compare(other syncWave) int {
+	return cmp.Or(cmp.Compare(w.phase, other.phase), cmp.Compare(w.wave, other.wave))
 }
 
-// momentOf returns when an object asks to be applied first. The object must be one that runs.
-func momentOf(object *fleet.Object) moment {
-	return moment{slices.Index(argocd.Phases, object.Timing.Phases[0]), object.Timing.Wave}
+func (w syncWave) isBefore(other syncWave) bool { return w.compare(other) < 0 }
+
+// waveOf returns when an object asks to be applied first. The object must be one that is applied.
+func waveOf(object *fleet.Object) syncWave { return waveIn(object.Timing.Phases[0], object) }
+
+func waveIn(phase argocd.Phase, object *fleet.Object) syncWave {
+	return syncWave{phase: slices.Index(argocd.Phases, phase), wave: object.Timing.Wave}
 }
 
 // Step is what a sync applies together.
 type Step struct {
 	Phase argocd.Phase
 	Wave  int
-	// Objects is in the order of applying. Waits holds those that must be healthy, or finished, before the sync goes on.
-	Objects, Waits []*fleet.Object
+	// Objects is in the order of applying.
+	Objects []*fleet.Object
+	// Waits holds those that must be healthy, or finished, before the sync goes on.
+	Waits []*fleet.Object
 }
+
+// Steps returns an Application's sync, followed by the phases that run on failure and deletion.
+func Steps(app *fleet.App) []Step {
+	var steps []Step
+	var current syncWave
+	final := -1
+	for _, t := range tasks(app) {
+		if len(steps) == 0 || t.at != current {
+			current = t.at
+			steps = append(steps, Step{Phase: argocd.Phases[t.at.phase], Wave: t.at.wave})
+		}
+		step := &steps[len(steps)-1]
+		step.Objects = append(step.Objects, t.object)
+		if hasHealth(t.object.Body.GroupKind(), app.Installation.Settings) {
+			step.Waits = append(step.Waits, t.object)
+		}
+		if t.at.phase <= lastPhase {
+			final = len(steps) - 1
+		}
+	}
+	// A sync does not wait for its final wave, unless that has a hook.
+	if final >= 0 && !slices.ContainsFunc(steps[final].Objects, isHook) {
+		steps[final].Waits = nil
+	}
+	return steps
+}
+
+func isHook(object *fleet.Object) bool { return object.Timing.Hook }
 
 // kindRank is negative for the kinds that go first.
 var kindRank = func() map[string]int {
@@ -54,47 +90,78 @@ var kindRank = func() map[string]int {
 	return ranks
 }()
 
+// task is one applying of an object.
 type task struct {
 	object *fleet.Object
-	at     moment
+	at     syncWave
 	rank   int
+}
+
+func (t task) compare(other task) int {
+	return cmp.Or(
+		t.at.compare(other.at),
+		cmp.Compare(t.rank, other.rank),
+		strings.Compare(t.object.Body.Name(), other.object.Body.Name()),
+	)
 }
 
 // tasks returns an Application's objects in the order of applying. A hook appears once for each of its phases.
 func tasks(app *fleet.App) []task {
 	var all []task
 	for _, object := range app.Objects {
+		if !object.IsApplied() {
+			continue
+		}
 		for _, phase := range object.Timing.Phases {
-			if object.IsApplied() {
-				all = append(all, task{object, moment{slices.Index(argocd.Phases, phase), object.Timing.Wave}, kindRank[object.Body.Kind()]})
-			}
+			all = append(all, task{object: object, at: waveIn(phase, object), rank: kindRank[object.Body.Kind()]})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b task) int {
-		return cmp.Or(a.at.compare(b.at), a.rank-b.rank, strings.Compare(a.object.Body.Name(), b.object.Body.Name()))
-	})
-	all = pullForward(all, manifest.Namespace, manifest.Object.Name, func(user *fleet.Object) string { return user.Namespace })
-	return pullForward(all, manifest.CRD,
-		func(crd manifest.Object) string { return definedKind(crd).String() },
-		func(user *fleet.Object) string { return user.Body.GroupKind().String() })
+	slices.SortStableFunc(all, task.compare)
+	return crds.pullForward(namespaces.pullForward(all))
 }
+
+// prerequisite is a kind that Argo CD applies before the first object that uses it, whatever its own wave.
+type prerequisite struct {
+	kind manifest.GroupKind
+	// defines names what an object of that kind brings, and uses what any object needs.
+	defines, uses func(*fleet.Object) string
+}
+
+var (
+	namespaces = prerequisite{
+		kind:    manifest.Namespace,
+		defines: func(namespace *fleet.Object) string { return namespace.Body.Name() },
+		uses:    func(object *fleet.Object) string { return object.Namespace },
+	}
+	crds = prerequisite{
+		kind:    manifest.CRD,
+		defines: func(crd *fleet.Object) string { return definedKind(crd.Body).String() },
+		uses:    func(object *fleet.Object) string { return object.Body.GroupKind().String() },
+	}
+)
 
 func definedKind(crd manifest.Object) manifest.GroupKind {
-	return manifest.GroupKind{Group: manifest.String(crd, "spec", "group"), Kind: manifest.String(crd, "spec", "names", "kind")}
+	return manifest.GroupKind{
+		Group: manifest.String(crd, "spec", "group"),
+		Kind:  manifest.String(crd, "spec", "names", "kind"),
+	}
 }
 
-// pullForward moves each object of a kind to just before the first one that uses what it defines, if that is earlier.
-func pullForward(all []task, kind manifest.GroupKind, defines func(manifest.Object) string, uses func(*fleet.Object) string) []task {
-	pending := map[string]int{}
+// pullForward moves each prerequisite to just before its first user, if that is earlier.
+func (p prerequisite) pullForward(all []task) []task {
+	definitions := map[string]int{}
 	for i, t := range slices.Backward(all) {
-		if t.object.Body.GroupKind() == kind && defines(t.object.Body) != "" {
-			pending[defines(t.object.Body)] = i
+		if t.object.Body.GroupKind() == p.kind && p.defines(t.object) != "" {
+			definitions[p.defines(t.object)] = i
 		}
 	}
-	ordered, moved := make([]task, 0, len(all)), map[int]bool{}
+	ordered := make([]task, 0, len(all))
+	moved := map[int]bool{}
 	for i, t := range all {
-		if j, defined := pending[uses(t.object)]; defined && j > i && !moved[j] {
-			ordered, moved[j] = append(ordered, task{object: all[j].object, at: t.at}), true
+		definition, isDefined := definitions[p.uses(t.object)]
+		if isDefined && definition > i && !moved[definition] {
+			ordered = append(ordered, task{object: all[definition].object, at: t.at})
+			moved[definition] = true
 		}
 		if !moved[i] {
 			ordered = append(ordered, t)
@@ -103,26 +170,14 @@ func pullForward(all []task, kind manifest.GroupKind, defines func(manifest.Obje
 	return ordered
 }
 
-// Steps returns an Application's sync, followed by the phases that run on failure and deletion.
-func Steps(app *fleet.App) []Step {
-	var steps []Step
-	final := -1
-	for _, t := range tasks(app) {
-		phase := argocd.Phases[t.at.phase]
-		if len(steps) == 0 || steps[len(steps)-1].Phase != phase || steps[len(steps)-1].Wave != t.at.wave {
-			steps = append(steps, Step{Phase: phase, Wave: t.at.wave})
+// appliedAt returns when an object is really applied, which for a prerequisite may be before its own wave.
+func (p *Plan) appliedAt(object *fleet.Object) syncWave {
+	waves := p.applied.Get(object.Owner, func() map[*fleet.Object]syncWave {
+		first := map[*fleet.Object]syncWave{}
+		for _, t := range slices.Backward(tasks(object.Owner)) {
+			first[t.object] = t.at
 		}
-		step := &steps[len(steps)-1]
-		step.Objects = append(step.Objects, t.object)
-		if hasHealth(t.object.Body.GroupKind(), app.Installation.Settings) {
-			step.Waits = append(step.Waits, t.object)
-		}
-		if t.at.phase <= lastPhase {
-			final = len(steps) - 1
-		}
-	}
-	if final >= 0 && !slices.ContainsFunc(steps[final].Objects, func(object *fleet.Object) bool { return object.Timing.Hook }) {
-		steps[final].Waits = nil
-	}
-	return steps
+		return first
+	})
+	return waves[object]
 }

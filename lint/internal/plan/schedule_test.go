@@ -15,7 +15,8 @@ import (
 func randomApp(random *rand.Rand) *fleet.App {
 	app := &fleet.App{}
 	for i := range 1 + random.IntN(20) {
-		object := &fleet.Object{Timing: argocd.Timing{Phases: []argocd.Phase{argocd.Phases[random.IntN(3)]}, Wave: random.IntN(5) - 2}}
+		phase := argocd.Phases[random.IntN(3)]
+		object := &fleet.Object{Timing: argocd.Timing{Phases: []argocd.Phase{phase}, Wave: random.IntN(5) - 2}}
 		name := fmt.Sprint("n", random.IntN(3))
 		object.Body = manifest.Object{"metadata": manifest.Map{"name": fmt.Sprint(name, i)}}
 		switch random.IntN(4) {
@@ -25,7 +26,8 @@ func randomApp(random *rand.Rand) *fleet.App {
 			object.Body["apiVersion"], object.Body["kind"] = "apiextensions.k8s.io/v1", manifest.CRD.Kind
 			object.Body["spec"] = manifest.Map{"group": "example.com", "names": manifest.Map{"kind": name}}
 		default:
-			object.Body["apiVersion"], object.Body["kind"], object.Namespace = "example.com/v1", name, fmt.Sprint("n", random.IntN(3))
+			object.Body["apiVersion"], object.Body["kind"] = "example.com/v1", name
+			object.Namespace = fmt.Sprint("n", random.IntN(3))
 		}
 		app.Objects = append(app.Objects, object)
 	}
@@ -41,7 +43,7 @@ func TestTasksAreCompleteInOrderAndAfterTheirDefinitions(t *testing.T) {
 			t.Fatalf("%d objects gave %v", len(app.Objects), all)
 		}
 		for i, user := range all {
-			if user.at.compare(momentOf(user.object)) > 0 {
+			if user.at.compare(waveOf(user.object)) > 0 {
 				t.Fatalf("%s was put off", label(user.object))
 			}
 			namespace := slices.IndexFunc(all, func(t task) bool { return label(t.object) == "Namespace/"+user.object.Namespace })

@@ -8,65 +8,87 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// webhook is one rule of an admission webhook that refuses objects while its Service does not answer.
-type webhook struct {
-	resources []string
-	// spared holds the namespaces that it leaves alone.
-	spared []string
+// webhookRule is one rule of an admission webhook that refuses objects while its Service does not answer.
+type webhookRule struct {
+	resources        []string
+	exemptNamespaces []string
 	// registered is when its configuration is applied.
-	registered moment
+	registered syncWave
 }
 
-// webhookOffers returns the webhooks of a configuration that fail closed, are served by the same Application, and do
-// not depend on labels.
-func webhookOffers(configuration *fleet.Object) []offer {
-	var offers []offer
-	for _, declared := range manifest.Maps(configuration.Body, "webhooks") {
-		spared, isPlain := sparedNamespaces(declared)
-		if declared["failurePolicy"] == "Ignore" || !isPlain {
+// webhookProviders returns the webhooks of a configuration that fail closed, are served by the same Application, and
+// do not depend on labels.
+func webhookProviders(configuration *fleet.Object) []provider {
+	var providers []provider
+	for _, webhook := range manifest.Maps(configuration.Body, "webhooks") {
+		exempt, matchesTheRest := exemptNamespaces(webhook)
+		if webhook["failurePolicy"] == "Ignore" || !matchesTheRest {
 			continue
 		}
-		reference := manifest.MapAt(declared, "clientConfig", "service")
-		wanted := fleet.Key{GroupKind: manifest.GroupKind{Kind: "Service"}, Namespace: manifest.String(reference, "namespace"), Name: manifest.String(reference, "name")}
-		i := slices.IndexFunc(configuration.Owner.Objects, func(object *fleet.Object) bool { return object.Key() == wanted && object.IsSynced() })
-		if i < 0 {
+		service := serviceOf(webhook, configuration.Owner)
+		if service == nil {
 			continue
 		}
-		for _, rule := range manifest.Maps(declared, "rules") {
-			if operations := manifest.Strings(rule, "operations"); !slices.Contains(operations, "CREATE") && !slices.Contains(operations, "*") {
+		for _, rule := range manifest.Maps(webhook, "rules") {
+			operations := manifest.Strings(rule, "operations")
+			if !slices.Contains(operations, "CREATE") && !slices.Contains(operations, "*") {
 				continue
 			}
 			for _, group := range manifest.Strings(rule, "apiGroups") {
-				made := offerOf(Webhook, group, configuration.Owner.Objects[i], true)
-				made.source = Source{configuration, "/metadata/name"}
-				made.hook = &webhook{resources: manifest.Strings(rule, "resources"), spared: spared, registered: momentOf(configuration)}
-				offers = append(offers, made)
+				served := onReconcile(service, Webhook, group)
+				served.source = Source{configuration, "/metadata/name"}
+				served.webhook = &webhookRule{
+					resources:        manifest.Strings(rule, "resources"),
+					exemptNamespaces: exempt,
+					registered:       waveOf(configuration),
+				}
+				providers = append(providers, served)
 			}
 		}
 	}
-	return offers
+	return providers
 }
 
-// sparedNamespaces reads the selectors of a webhook that applies to all but some. isPlain is false for any other.
-func sparedNamespaces(declared manifest.Map) (spared []string, isPlain bool) {
-	for _, key := range []string{"namespaceSelector", "objectSelector"} {
-		if len(manifest.MapAt(declared, key, "matchLabels")) > 0 {
+// serviceOf returns the Service that a webhook calls, or nil if the Application does not sync it.
+func serviceOf(webhook manifest.Map, app *fleet.App) *fleet.Object {
+	reference := manifest.MapAt(webhook, "clientConfig", "service")
+	wanted := fleet.Key{
+		GroupKind: manifest.GroupKind{Kind: "Service"},
+		Namespace: manifest.String(reference, "namespace"),
+		Name:      manifest.String(reference, "name"),
+	}
+	for _, object := range app.Objects {
+		if object.Key() == wanted && object.IsSynced() {
+			return object
+		}
+	}
+	return nil
+}
+
+// exemptNamespaces reads the selectors of a webhook that applies to all but some. matchesTheRest is false for any other.
+func exemptNamespaces(webhook manifest.Map) (exempt []string, matchesTheRest bool) {
+	for _, selector := range []string{"namespaceSelector", "objectSelector"} {
+		if len(manifest.MapAt(webhook, selector, "matchLabels")) > 0 {
 			return nil, false
 		}
-		for _, expression := range manifest.Maps(declared, key, "matchExpressions") {
+		for _, expression := range manifest.Maps(webhook, selector, "matchExpressions") {
 			if operator := expression["operator"]; operator != "NotIn" && operator != "DoesNotExist" {
 				return nil, false
 			}
-			spared = append(spared, manifest.Strings(expression, "values")...)
+			exempt = append(exempt, manifest.Strings(expression, "values")...)
 		}
 	}
-	return spared, len(manifest.List(declared, "matchConditions")) == 0
+	return exempt, len(manifest.List(webhook, "matchConditions")) == 0
 }
 
-func (w *webhook) checks(kind, namespace string) bool {
+func (r *webhookRule) matches(kind, namespace string) bool {
+	if slices.Contains(r.exemptNamespaces, namespace) {
+		return false
+	}
+	// A rule names resources, so every likely plural of the kind is tried.
 	singular := strings.ToLower(kind)
 	names := []string{"*", "*/*", singular, singular + "s", singular + "es", strings.TrimSuffix(singular, "y") + "ies"}
-	return !slices.Contains(w.spared, namespace) && slices.ContainsFunc(w.resources, func(resource string) bool { return slices.Contains(names, resource) })
+	return slices.ContainsFunc(r.resources, func(resource string) bool { return slices.Contains(names, resource) })
 }
 
 // turnsWebhookOff reports whether a chart's values disable its webhook, or let it fail open, under the usual names.
@@ -76,8 +98,12 @@ func turnsWebhookOff(values manifest.Map) bool {
 		if !isBlock {
 			continue
 		}
-		isOff := block["enabled"] == false || block["create"] == false || block["failurePolicy"] == "Ignore"
-		if isOff && strings.Contains(strings.ToLower(key), "webhook") || turnsWebhookOff(block) {
+		isWebhook := strings.Contains(strings.ToLower(key), "webhook")
+		isDisabled := block["enabled"] == false || block["create"] == false || block["failurePolicy"] == "Ignore"
+		if isWebhook && isDisabled {
+			return true
+		}
+		if turnsWebhookOff(block) {
 			return true
 		}
 	}
