@@ -2,7 +2,6 @@ package locate
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -17,7 +16,9 @@ func (l *Locator) inFile(object *fleet.Object, pointer string) Spot {
 	if strings.HasSuffix(origin.Path, ".jsonnet") {
 		return inJsonnet(origin.Path, file, pointer)
 	}
-	document, item := file.At(origin.Line), origin.Item
+	document := file.At(origin.Line)
+	item := origin.Item
+	// Kustomize tells only the file.
 	if origin.Line == 0 && object.Render != nil {
 		if output.IsKustomization(path.Base(origin.Path)) {
 			return l.inGenerator(object, file)
@@ -27,19 +28,22 @@ func (l *Locator) inFile(object *fleet.Object, pointer string) Spot {
 	if document == nil {
 		return l.Place(output.Place{Path: origin.Path, Line: 1})
 	}
-	written, _ := document.Value().(manifest.Map)
-	below, _ := manifest.Lookup(written, item)
-	translated, _ := translate(manifest.Map(object.Body), below, pointer)
+	written, _ := manifest.Lookup(rootOf(document), item)
+	translated, _ := translate(manifest.Map(object.Body), written, pointer)
 	return inDocument(origin.Path, file, document, item+translated)
 }
 
-// inJsonnet settles for the last line that names the deepest key, as Jsonnet's output has no positions.
+// jsonnetPunctuation drops what may stand around a key.
+var jsonnetPunctuation = strings.NewReplacer(`"`, "", `'`, "", "+", "")
+
+// inJsonnet looks for each key below the last, as Jsonnet's output has no positions.
 func inJsonnet(name string, file *manifest.File, pointer string) Spot {
 	spot := Spot{Path: name, File: file, Indirect: true}
 	spot.Line = 1
 	for _, key := range manifest.Keys(pointer) {
 		for i := spot.Line - 1; i < len(file.Lines); i++ {
-			if line := strings.NewReplacer(`"`, "", `'`, "", "+", "").Replace(file.Lines[i]); strings.Contains(" "+line, " "+key+":") {
+			line := " " + jsonnetPunctuation.Replace(file.Lines[i])
+			if strings.Contains(line, " "+key+":") {
 				spot.Line = i + 1
 				break
 			}
@@ -48,32 +52,35 @@ func inJsonnet(name string, file *manifest.File, pointer string) Spot {
 	return spot
 }
 
+var generatorFields = map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}
+
+// inGenerator finds the entry of a kustomization that generates an object, whose name may have grown at both ends.
 func (l *Locator) inGenerator(object *fleet.Object, file *manifest.File) Spot {
 	place := output.Place{Path: object.Origin.Path, Line: 1}
-	if document := file.At(0); document != nil {
-		written, _ := document.Value().(manifest.Map)
-		key := map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}[object.Body.Kind()]
-		longest := -1
-		for i, generator := range manifest.Maps(written, key) {
-			if name := manifest.String(generator, "name"); strings.Contains(object.Body.Name(), name) && len(name) > longest {
-				longest = len(name)
-				place = output.Place{Path: place.Path, Field: manifest.Index("/"+key, i)}
-			}
+	kustomization := file.At(0)
+	if kustomization == nil {
+		return l.Place(place).indirect()
+	}
+	field := generatorFields[object.Body.Kind()]
+	longest := -1
+	for i, generator := range manifest.Maps(rootOf(kustomization), field) {
+		name := manifest.String(generator, "name")
+		if strings.Contains(object.Body.Name(), name) && len(name) > longest {
+			longest = len(name)
+			place = output.Place{Path: place.Path, Field: manifest.Index("/"+field, i)}
 		}
 	}
-	spot := l.Place(place)
-	spot.Indirect = true
-	return spot
+	return l.Place(place).indirect()
 }
 
 // documentOf picks the document, and the item in it, that Kustomize turned into object.
 func documentOf(file *manifest.File, object manifest.Object) (found *manifest.Located, item string) {
 	best := -1
 	for _, document := range file.Documents {
-		written, _ := document.Value().(manifest.Map)
-		for _, candidate := range output.Flatten(written, output.Origin{}) {
+		for _, candidate := range output.Flatten(rootOf(document), output.Origin{}) {
 			if score := likeness(candidate.Body, object); score > best {
-				best, found, item = score, document, candidate.Origin.Item
+				best = score
+				found, item = document, candidate.Origin.Item
 			}
 		}
 	}
@@ -93,51 +100,4 @@ func likeness(written, object manifest.Object) int {
 		score++
 	}
 	return score
-}
-
-// translate rewrites a pointer into rendered as one into written, whose lists a patch may have reordered. It reports
-// whether written has all of it.
-func translate(rendered, written any, pointer string) (translated string, whole bool) {
-	whole = true
-	for _, key := range manifest.Keys(pointer) {
-		rendered, _ = manifest.Child(rendered, key)
-		if items, isList := written.([]any); isList {
-			key = counterpart(rendered, items, key)
-		}
-		var found bool
-		written, found = manifest.Child(written, key)
-		translated, whole = translated+manifest.Pointer(key), whole && found
-	}
-	return translated, whole
-}
-
-var mergeKeys = []string{"name", "mountPath", "containerPort", "port"}
-
-// counterpart returns the index of the item that stands for a rendered one, or one past the end if there is none.
-func counterpart(rendered any, items []any, index string) string {
-	entries, _ := rendered.(manifest.Map)
-	same, _ := manifest.Child(items, index)
-	for _, key := range mergeKeys {
-		hasKey := func(item any) bool {
-			written, _ := item.(manifest.Map)
-			return manifest.Equal(written[key], entries[key])
-		}
-		if entries[key] == nil {
-			continue
-		}
-		if hasKey(same) {
-			return index
-		}
-		for i, item := range items {
-			if hasKey(item) {
-				return strconv.Itoa(i)
-			}
-		}
-		// Kustomize and templates rewrite some names.
-		if written, _ := same.(manifest.Map); written[key] != nil && !strings.Contains(manifest.Text(entries[key]), manifest.Text(written[key])) {
-			return strconv.Itoa(len(items))
-		}
-		break
-	}
-	return index
 }

@@ -74,46 +74,88 @@ func (l *Locator) Place(place output.Place) Spot {
 			}
 		}
 	}
-	return Spot{Path: place.Path, File: file, Match: manifest.Match{Position: manifest.Position{Line: place.Line}}, Indirect: true}
+	spot := Spot{Path: place.Path, File: file, Indirect: true}
+	spot.Line = place.Line
+	return spot
 }
 
 func inDocument(path string, file *manifest.File, document *manifest.Located, pointer string) Spot {
 	return Spot{Path: path, File: file, Match: document.Find(pointer), Document: document, Pointer: pointer}
 }
 
+// indirect returns the spot as one that only leads to the field.
+func (s Spot) indirect() Spot {
+	s.Indirect = true
+	return s
+}
+
+// rootOf returns a document's value, or nil if it is no map.
+func rootOf(document *manifest.Located) manifest.Map {
+	root, _ := document.Value().(manifest.Map)
+	return root
+}
+
+// isOwnYAML reports whether an object is written, as it is, in a file of the user's.
+func isOwnYAML(origin output.Origin) bool {
+	return origin.Path != "" && !origin.Template && !origin.Vendored
+}
+
 // Start returns where an object's text begins. For a plain file it parses nothing.
 func (l *Locator) Start(object *fleet.Object) Spot {
-	if origin := object.Origin; origin.Path != "" && origin.Line > 0 && origin.Item == "" && !origin.Template && !origin.Vendored {
-		spot := l.Place(output.Place{Path: origin.Path, Line: origin.Line})
-		if spot.File != nil && spot.File.At(origin.Line) != nil {
-			spot.Line = spot.File.At(origin.Line).FirstContentLine()
-		}
+	origin := object.Origin
+	isWholeDocument := origin.Line > 0 && origin.Item == ""
+	if !isOwnYAML(origin) || !isWholeDocument {
+		return l.Field(object, "/kind")
+	}
+	spot := l.Place(output.Place{Path: origin.Path, Line: origin.Line})
+	if spot.File == nil {
 		return spot
 	}
-	return l.Field(object, "/kind")
+	if document := spot.File.At(origin.Line); document != nil {
+		spot.Line = document.FirstContentLine()
+	}
+	return spot
 }
 
 // Field returns the spot of a field, or of the nearest thing to it that is written down.
 func (l *Locator) Field(object *fleet.Object, pointer string) Spot {
 	spot := l.field(object, pointer)
-	spot.Secret = spot.Secret || object.Body.GroupKind() == manifest.Secret && (manifest.Within(pointer, "/data") || manifest.Within(pointer, "/stringData")) && spot.Sketch == nil && (!spot.Indirect || strings.HasSuffix(spot.Pointer, "/value"))
+	if isSecretData(object.Body, pointer) && spot.holdsValue() {
+		spot.Secret = true
+	}
 	return spot
+}
+
+func isSecretData(body manifest.Object, pointer string) bool {
+	isData := manifest.Within(pointer, "/data") || manifest.Within(pointer, "/stringData")
+	return isData && body.GroupKind() == manifest.Secret
+}
+
+// holdsValue reports whether the field's value is written at the spot, and not in an action or a reference to it.
+func (s Spot) holdsValue() bool {
+	if s.Sketch != nil {
+		return false
+	}
+	isParameter := strings.HasSuffix(s.Pointer, "/value")
+	return !s.Indirect || isParameter
 }
 
 func (l *Locator) field(object *fleet.Object, pointer string) Spot {
 	if object.Owner != nil && object.Owner.IsSet {
-		return l.generated(object, pointer)
+		return l.inApplicationSet(object, pointer)
 	}
 	if object.IsValues {
 		return l.inValues(object, pointer)
 	}
-	if spot, ok := l.patched(object, pointer); ok {
+	if spot, ok := l.inKustomizations(object, pointer); ok {
 		return spot
 	}
-	if origin := object.Origin; origin.Path != "" && !origin.Vendored && l.open(origin.Path).file != nil {
-		if origin.Template {
-			return l.inTemplate(object, pointer)
-		}
+	origin := object.Origin
+	isOwnFile := origin.Path != "" && !origin.Vendored && l.open(origin.Path).file != nil
+	switch {
+	case isOwnFile && origin.Template:
+		return l.inTemplate(object, pointer)
+	case isOwnFile:
 		return l.inFile(object, pointer)
 	}
 	if spot, ok := l.fromValues(object, pointer, nil); ok {
@@ -125,9 +167,7 @@ func (l *Locator) field(object *fleet.Object, pointer string) Spot {
 // holderOf returns the source that brings in an object whose own text is not the user's.
 func (l *Locator) holderOf(object *fleet.Object) Spot {
 	if entry := object.Origin.Entry; entry != nil && entry.Path != "" {
-		spot := l.Place(*entry)
-		spot.Indirect = true
-		return spot
+		return l.Place(*entry).indirect()
 	}
 	rendered := object.Render
 	if rendered == nil || rendered.Holder == nil {
@@ -143,63 +183,5 @@ func (l *Locator) holderOf(object *fleet.Object) Spot {
 			field = rendered.Field + key
 		}
 	}
-	spot := l.field(rendered.Holder, field)
-	spot.Indirect = true
-	return spot
-}
-
-// generated finds a field of an Application in its ApplicationSet.
-func (l *Locator) generated(object *fleet.Object, pointer string) Spot {
-	set := object.Owner.Manifest
-	best := "/spec/template"
-	// The generator's own template wins, but for the zero values that the shared one fills in.
-	own := object.Origin.Item + "/template"
-	if value, _ := manifest.Lookup(set.Body, own+pointer); !manifest.IsZero(value) || missing(set.Body, own+pointer) < missing(set.Body, best+pointer) {
-		best = own
-	}
-	if manifest.String(set.Body, "spec", "templatePatch") != "" && !couldGive(set.Body, best, object.Body, pointer) {
-		return l.inTemplatePatch(set, object, pointer)
-	}
-	return l.field(set, best+pointer)
-}
-
-// couldGive reports whether the template at a pointer into a set accounts for a field of an Application.
-func couldGive(set manifest.Map, template string, application manifest.Map, pointer string) bool {
-	written, _ := manifest.Lookup(set, template+pointer)
-	rendered, _ := manifest.Lookup(application, pointer)
-	switch written.(type) {
-	case nil, manifest.Map, []any:
-		return missing(set, template+pointer) <= missing(application, pointer)
-	}
-	return manifest.Equal(written, rendered) || manifest.IsTemplated(manifest.Text(written))
-}
-
-func (l *Locator) inTemplatePatch(set, object *fleet.Object, pointer string) Spot {
-	spot := l.field(set, "/spec/templatePatch")
-	spot.Indirect = true
-	if spot.File == nil || spot.Missing > 0 || spot.Line >= len(spot.File.Lines) {
-		return spot
-	}
-	patch := manifest.Outline(spot.File.Lines[spot.Line:])[0]
-	if found, left := patch.Follow(manifest.Map(object.Body), manifest.Keys(pointer)); found != patch && left <= missing(object.Body, pointer)+1 {
-		spot.Position = manifest.Position{Line: spot.Line + found.Line, Column: found.Column}
-	}
-	return spot
-}
-
-// missing returns how many of a pointer's keys a value lacks.
-func missing(root manifest.Map, pointer string) int {
-	count := 0
-	for ; pointer != "" && !manifest.Has(root, pointer); pointer = manifest.Parent(pointer) {
-		count++
-	}
-	return count
-}
-
-// existing splits a pointer into the part that a value has, and the rest.
-func existing(root manifest.Map, pointer string) (have, rest string) {
-	for have = pointer; have != "" && !manifest.Has(root, have); {
-		have = manifest.Parent(have)
-	}
-	return have, pointer[len(have):]
+	return l.field(rendered.Holder, field).indirect()
 }

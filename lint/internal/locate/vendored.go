@@ -15,8 +15,9 @@ func (l *Locator) IsVendored(file string) bool {
 		return true
 	}
 	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		name, parent := path.Base(dir), path.Dir(dir)
-		if name == "vendor" || path.Base(parent) == "charts" && l.downloadsChart(path.Dir(parent), name) {
+		parent, name := path.Dir(dir), path.Base(dir)
+		isDownloaded := path.Base(parent) == "charts" && l.downloadsChart(path.Dir(parent), name)
+		if name == "vendor" || isDownloaded {
 			return true
 		}
 	}
@@ -36,7 +37,8 @@ func (l *Locator) downloadsChart(dir, folder string) bool {
 			name := manifest.String(chart, "name")
 			url := manifest.String(chart, "repository") + manifest.String(chart, "repo")
 			isThatFolder := folder == name || folder == name+"-"+manifest.Text(chart["version"])
-			if isThatFolder && url != "" && !strings.HasPrefix(url, "file://") {
+			isRemote := url != "" && !strings.HasPrefix(url, "file://")
+			if isThatFolder && isRemote {
 				return true
 			}
 		}
