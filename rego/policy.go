@@ -24,11 +24,8 @@ const (
 var (
 	severities = []string{string(lint.Error), string(lint.Warning), string(lint.Note)}
 	effects    = []string{
-		string(lint.DataLoss),
 		string(lint.OutOfSync), string(lint.Conflict), string(lint.SyncFails), string(lint.SyncHangs),
-		string(lint.Unhealthy),
-		string(lint.DataLoss),
-		string(lint.AppError), string(lint.NoEffect),
+		string(lint.AppError), string(lint.Unhealthy), string(lint.DataLoss), string(lint.NoEffect),
 	}
 	kebabCase  = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 	reportName = ast.StringTerm("report")

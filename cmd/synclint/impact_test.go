@@ -84,7 +84,7 @@ func TestImpactFitsInAComment(t *testing.T) {
 	repository.Commit(t)
 	repository.Put(t, "web/maps.yaml", manyMaps("```\n# @everyone"))
 	repository.Delete(t, "web/claim.yaml")
-	output := wantInOrder(t, "impact --since HEAD --format markdown", "Destroys data", "Left out for size")
+	output := wantInOrder(t, "impact --since HEAD --format markdown", "Destroys data", "changes. The text and JSON reports have everything")
 	if len(output) > 65000 || strings.Contains(output, "\n# @everyone") || !strings.Contains(output, "\n````diff\n") {
 		t.Errorf("%d bytes, starting\n%s", len(output), output[:1000])
 	}

@@ -51,7 +51,7 @@ func (p *prediction) suspects(before, after *fleet.App, object *fleet.Object) []
 	isGenerated := object.Owner != nil && object.Owner.IsSet
 	if isGenerated && !hasOtherSpec(cmp.Or(before, after), after) {
 		// A git generator's folder or file has gone.
-		own.Path = p.firstDeletedBelow(argocd.Application{Object: object.Body})
+		own.Path = cmp.Or(p.firstDeletedBelow(argocd.Application{Object: object.Body}), p.firstDeletedInput(object))
 	}
 	places := []output.Place{own}
 	if before == nil || hasOtherSpec(before, after) {
@@ -101,6 +101,22 @@ func (p *prediction) firstDeletedBelow(generated argocd.Application) (found stri
 		})
 	}
 	return found
+}
+
+// firstDeletedInput returns a file that has gone of those which a generated Application was rendered with, or "".
+func (p *prediction) firstDeletedInput(generated *fleet.Object) string {
+	app := p.Base.DefinedBy(generated)
+	if app == nil {
+		return ""
+	}
+	for _, rendered := range app.Renders {
+		for _, place := range inputsOf(rendered) {
+			if exists(p.BaseFiles, place.Path) && !exists(p.HeadFiles, place.Path) {
+				return place.Path
+			}
+		}
+	}
+	return ""
 }
 
 // listingOf returns the line from which a deleted file was struck, or else the Application's source.
