@@ -49,6 +49,10 @@ spec:
 		return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata: {" + entry + "}\n"
 	}
 	const reloadedMetadata = `{name: reloaded, annotations: {reloader.stakater.com/auto: "true"}}`
+	webhook := func(resource string) string {
+		return "apiVersion: admissionregistration.k8s.io/v1\nkind: MutatingWebhookConfiguration\nmetadata: {name: m}\n" +
+			"webhooks: [{rules: [{operations: [CREATE], apiGroups: [''], resources: [" + resource + "]}]}]\n"
+	}
 	const operator = "ghcr.io/external-secrets/external-secrets:"
 	return map[string][]string{
 		"roots/cluster.yaml": {fixture.Application("platform", "platform") + "---\n" + fixture.Application("user", "user", "ServerSideApply=true")},
@@ -68,6 +72,8 @@ spec:
 		"platform/console.yaml": {configMap, "apiVersion: console.openshift.io/v1\nkind: ConsoleLink\nmetadata: {name: c}\n"},
 		"platform/argocd.yaml":  {settings(""), settings("resource.customizations.ignoreDifferences.all: 'jsonPointers: [/spec]'")},
 		"policies/own.rego":     {policyThatSays("one"), policyThatSays("two")},
+		"user/service.yaml":     {"apiVersion: v1\nkind: Service\nmetadata: {name: s}\nspec: {ports: [{name: a}]}\n"},
+		"platform/webhook.yaml": {webhook("services"), webhook("pods")},
 	}
 }
 

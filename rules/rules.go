@@ -23,6 +23,7 @@ func All() []*lint.Rule {
 		missingIgnoreDifferences,
 		serverDefault,
 		unknownField,
+		invalidObject,
 		unstableRender,
 		unusedValue,
 		duplicateOwnership,

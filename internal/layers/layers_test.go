@@ -27,7 +27,7 @@ var layers = []string{
 	"site",
 	"admit",
 	"diff",
-	"verdict",
+	"update verdict",
 	"plan project",
 	"denial locate",
 	"coverage reference unread",

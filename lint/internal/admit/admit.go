@@ -7,6 +7,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -23,6 +24,7 @@ type Cluster interface {
 	Version(product string) *semver.Version
 	Title(product string) string
 	Platform() string
+	Server() *apiserver.Server
 }
 
 // Request is the creation of one object.
@@ -32,6 +34,12 @@ type Request struct {
 	Key    fleet.Key
 	// Unstable points at the fields that an earlier render gave other values.
 	Unstable []string
+	// Marks holds the label and annotation by which Argo CD tracks it, by their pointers.
+	Marks map[string]string
+	// MadeUp points at the fields whose values come from a stand-in's parameters.
+	MadeUp []string
+	// IsOutline is set if only a part of the object is known, so that it cannot be validated.
+	IsOutline bool
 	// Lasts is set for an object that stays and is compared, so that it matters what controllers do to it.
 	Lasts bool
 	// ArgoCD is the version of the Argo CD that rewrites Applications.
@@ -54,6 +62,8 @@ type Result struct {
 	Outcomes []Outcome
 	// Judgement has the violations that there are under every schema.
 	Judgement Judgement
+	// Verdict has what validation refuses under every one of those schemas.
+	apiserver.Verdict
 }
 
 // Outcome is an object as a cluster with one schema holds it.
@@ -73,19 +83,25 @@ type Outcome struct {
 // Admit runs a request through the chain, once for each schema that its kind may have.
 func Admit(cluster Cluster, request Request) Result {
 	result := Result{Schemas: cluster.Schemas(request.Object)}
-	for i, candidate := range result.Schemas.Candidates {
-		c := &chain{Request: request, cluster: cluster, builtIn: result.Schemas.BuiltIn, Outcome: Outcome{Candidate: candidate}}
+	var validated validation
+	// The newest schema is the likeliest to allow the object, which saves validating it under the others.
+	for _, candidate := range slices.Backward(result.Schemas.Candidates) {
+		c := &chain{Request: request, cluster: cluster, builtIn: result.Schemas.BuiltIn, validation: &validated}
+		c.Candidate = candidate
 		c.run()
-		if i > 0 {
-			c.judgement = c.judgement.commonWith(result.Judgement)
-		}
-		result.Judgement = c.judgement
-		if last := len(result.Outcomes) - 1; last >= 0 && c.isLike(&result.Outcomes[last]) {
-			result.Outcomes[last].To = candidate.To
+		if len(result.Outcomes) == 0 {
+			result.Judgement = c.judgement
 		} else {
-			result.Outcomes = append(result.Outcomes, c.Outcome)
+			result.Judgement = result.Judgement.commonWith(c.judgement)
+		}
+		if len(result.Outcomes) > 0 && c.isLike(&result.Outcomes[0]) {
+			c.To = result.Outcomes[0].To
+			result.Outcomes[0] = c.Outcome
+		} else {
+			result.Outcomes = slices.Insert(result.Outcomes, 0, c.Outcome)
 		}
 	}
+	result.Verdict = validated.Verdict
 	return result
 }
 

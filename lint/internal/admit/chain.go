@@ -13,6 +13,8 @@ type chain struct {
 	Outcome
 	cluster Cluster
 	builtIn bool
+	// validation is shared by the chains of one request.
+	validation *validation
 	// object is what the next step sees. As in a Go struct, it still has the zero values that will not be stored.
 	object manifest.Map
 	// mutations holds what has changed the object since it was decoded, and shaping what the schema did to it.
@@ -49,18 +51,6 @@ func (c *chain) decode() {
 	if slices.ContainsFunc(c.shaping, func(change Change) bool { return change.Kind == Pruned || change.Kind == Defaulted }) {
 		c.object = decoded(c.Object, c.Schema, c.builtIn)
 	}
-}
-
-// validate checks the mutated object. A custom resource's types are checked only now, so a webhook can mend them,
-// whereas a built-in kind with a wrong type does not decode.
-func (c *chain) validate() {
-	if c.builtIn || len(c.mutations) == 0 {
-		return
-	}
-	remaining := shape(c.object, c.Schema, c.builtIn).violations
-	c.Violations = slices.DeleteFunc(c.Violations, func(v Violation) bool {
-		return v.Kind == WrongType && !slices.Contains(remaining, v)
-	})
 }
 
 // encode returns the object as it is stored.

@@ -32,19 +32,27 @@ func strategyOf(object manifest.Object) rest.RESTCreateStrategy {
 
 // createBuiltIn does what the server's store does with a new object, up to the point of writing it.
 func createBuiltIn(object manifest.Object, strategy rest.RESTCreateStrategy) (field.ErrorList, []misfit, error) {
+	internal, misfits, ctx, err := receive(object, strategy)
+	if err != nil {
+		return nil, nil, err
+	}
+	strategy.PrepareForCreate(ctx, internal)
+	return rest.ValidateCreate(ctx, internal, strategy), misfits, nil
+}
+
+// receive decodes the object of a request, and returns it with the request's context.
+func receive(object manifest.Object, strategy rest.RESTCreateStrategy) (runtime.Object, []misfit, context.Context, error) {
 	allowPrivileged()
 	internal, misfits, err := decode(object)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	metadata, err := meta.Accessor(internal)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	fillMetadata(metadata, strategy.NamespaceScoped())
-	ctx := requestContext(kindOf(object), metadata.GetNamespace())
-	strategy.PrepareForCreate(ctx, internal)
-	return rest.ValidateCreate(ctx, internal, strategy), misfits, nil
+	return internal, misfits, requestContext(kindOf(object), metadata.GetNamespace()), nil
 }
 
 // fillMetadata sets what the server and its client set before validation. Nothing in it is random.
@@ -131,3 +139,17 @@ func (s *strategy[T]) DeclarativeValidationConfig(context.Context, runtime.Objec
 func (*strategy[T]) WarningsOnCreate(context.Context, runtime.Object) []string { return nil }
 
 func (*strategy[T]) Canonicalize(runtime.Object) {}
+
+func (*strategy[T]) ValidateUpdate(_ context.Context, object, old runtime.Object) field.ErrorList {
+	return validateStandInUpdate(object, old)
+}
+
+func (*strategy[T]) PrepareForUpdate(context.Context, runtime.Object, runtime.Object) {}
+
+func (*strategy[T]) WarningsOnUpdate(context.Context, runtime.Object, runtime.Object) []string {
+	return nil
+}
+
+func (*strategy[T]) AllowCreateOnUpdate(context.Context) bool { return false }
+
+func (*strategy[T]) AllowUnconditionalUpdate(context.Context) bool { return true }

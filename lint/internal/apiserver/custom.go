@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
@@ -15,35 +17,56 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// createCustom does what apiextensions-apiserver does with a new custom resource, up to the point of writing it.
-func createCustom(object manifest.Object, schema *compiledSchema, minor int) (field.ErrorList, []misfit, error) {
-	metadata, errs, misfits, err := createMetadata(object, true)
-	if err != nil {
-		return nil, nil, err
-	}
-	content, _ := manifest.Transform(manifest.Map(object), widen).(manifest.Map)
-	content["metadata"] = metadata
+// decode returns a copy of a custom resource, pruned and defaulted. The error is for bad metadata of an embedded object.
+func (schema *compiledSchema) decode(object manifest.Map) (manifest.Map, *field.Error) {
+	content, _ := manifest.Transform(object, widen).(manifest.Map)
 	pruning.Prune(content, schema.structural, true)
 	defaulting.PruneNonNullableNullsWithoutDefaults(content, schema.structural)
-	if err := objectmeta.Coerce(nil, content, schema.structural, false, false); err != nil {
-		return append(errs, err), misfits, nil
-	}
+	err := objectmeta.Coerce(nil, content, schema.structural, false, false)
 	defaulting.Default(content, schema.structural)
 	if schema.subresources.Status != nil {
 		delete(content, "status")
 	}
+	return content, err
+}
 
+// validateCustom does what apiextensions-apiserver does with a custom resource, up to the point of writing it.
+// old is nil for a creation.
+func validateCustom(object, old manifest.Object, schema *compiledSchema, minor int) (field.ErrorList, []misfit, error) {
+	metadata, errs, misfits, err := createMetadata(object, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	content, badMetadata := schema.decode(manifest.Set(object, "/metadata", metadata))
+	if badMetadata != nil {
+		return append(errs, badMetadata), misfits, nil
+	}
+
+	var before any
+	var ratcheting []cel.Option
+	var found field.ErrorList
+	if old == nil {
+		found = validation.ValidateCustomResource(nil, content, schema.openAPI)
+	} else {
+		// An update is forgiven what is invalid in a field that it leaves as it is.
+		before, _ = schema.decode(manifest.Set(old, "/metadata", metadata))
+		correlated := common.NewCorrelatedObject(content, before, &model.Structural{Structural: schema.structural})
+		ratcheting = []cel.Option{cel.WithRatcheting(correlated)}
+		found = validation.ValidateCustomResourceUpdate(nil, content, before, schema.openAPI, validation.WithRatcheting(correlated))
+	}
 	ctx := context.Background()
-	errs = append(errs, validateOpenAPI(content, schema.openAPI, minor)...)
+	errs = append(errs, withPaths(found, minor)...)
 	errs = append(errs, validateScale(content, schema.subresources.Scale)...)
 	errs = append(errs, objectmeta.Validate(ctx, nil, content, schema.structural, false)...)
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, schema.structural, content)...)
 	if schema.rules != nil && !slices.ContainsFunc(errs, blocksRules) {
-		broken, _ := schema.rules.Validate(ctx, nil, schema.structural, content, nil, celconfig.RuntimeCELCostBudget)
+		const budget = celconfig.RuntimeCELCostBudget
+		broken, _ := schema.rules.Validate(ctx, nil, schema.structural, content, before, budget, ratcheting...)
 		errs = append(errs, broken...)
 	}
 	return slices.DeleteFunc(errs, isSchemasFault), misfits, nil
@@ -55,9 +78,9 @@ var (
 	rangeError   = regexp.MustCompile(`^Checked value (must be of type .*) in (.*)`)
 )
 
-func validateOpenAPI(content manifest.Map, validator validation.SchemaValidator, minor int) field.ErrorList {
+func withPaths(found field.ErrorList, minor int) field.ErrorList {
 	var errs field.ErrorList
-	for _, err := range validation.ValidateCustomResource(nil, content, validator) {
+	for _, err := range found {
 		if match := junctorError.FindStringSubmatch(err.Detail); match != nil {
 			err.Field, err.Detail = match[1], match[2]
 		}

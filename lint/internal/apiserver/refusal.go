@@ -3,6 +3,7 @@ package apiserver
 import (
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -119,8 +120,29 @@ func refusalOf(object manifest.Object, err *field.Error) Refusal {
 	if refusal.OfKey {
 		refusal.Value = scalarOf(err.BadValue)
 	}
+	if refusal.Reason == NotFound && strings.Contains(refusal.Field, "/volumeMounts/") {
+		refusal.Allowed = volumesFor(object, refusal.Field)
+		refusal.Detail = "the pod has no volume of that name"
+	}
 	refusal.Omission = !refusal.OfKey && (written == nil || refusal.Reason == Required && refusal.Value == nil)
 	return withoutSecrets(object, refusal)
+}
+
+// volumesFor returns the names of the volumes that a mount could have, other than those that its container mounts.
+func volumesFor(object manifest.Object, mountName string) []string {
+	mounts := manifest.Parent(manifest.Parent(mountName))
+	pod := manifest.Parent(manifest.Parent(manifest.Parent(mounts)))
+	namesAt := func(pointer string) (names []string) {
+		value, _ := manifest.Lookup(object, pointer)
+		items, _ := value.([]any)
+		for _, item := range items {
+			entries, _ := item.(manifest.Map)
+			names = append(names, manifest.String(entries, "name"))
+		}
+		return names
+	}
+	mounted := namesAt(mounts)
+	return slices.DeleteFunc(namesAt(pod+"/volumes"), func(name string) bool { return slices.Contains(mounted, name) })
 }
 
 // listsValues matches the messages that say nothing but which values a field can take.

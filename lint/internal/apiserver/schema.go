@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"crypto/sha256"
 	"errors"
 	"sync"
 
@@ -29,7 +30,7 @@ func (s *Server) Schema(version manifest.Map) *Schema {
 		"schema":       manifest.Map{"openAPIV3Schema": withoutProse(manifest.Get(version, "schema", "openAPIV3Schema"))},
 		"subresources": version["subresources"],
 	})
-	return s.schemas.get(digestOf(text), func() *Schema {
+	return s.schemas.Get(sha256.Sum256(text), func() *Schema {
 		return lazySchema(func() (apiextensionsv1.CustomResourceDefinitionVersion, error) {
 			var decoded apiextensionsv1.CustomResourceDefinitionVersion
 			err := json.Unmarshal(text, &decoded)

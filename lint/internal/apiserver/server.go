@@ -4,7 +4,11 @@
 package apiserver
 
 import (
+	"crypto/sha256"
+
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/synclint/synclint/lint/internal/memo"
 )
 
 // Server stands for the API servers of one version of Kubernetes. It is safe for concurrent use.
@@ -12,8 +16,8 @@ type Server struct {
 	// minor is the cluster's minor version, or 0 if that is not known.
 	minor int
 	// These are by the digest of the CRD or of its version.
-	definitions memo[Verdict]
-	schemas     memo[*Schema]
+	definitions memo.Table[digest, Verdict]
+	schemas     memo.Table[digest, *Schema]
 }
 
 // New returns the server of a version of Kubernetes, such as "1.33". An empty version is one that is not known.
@@ -32,3 +36,11 @@ func (s *Server) emulated() int {
 	}
 	return min(s.minor, LibraryMinor)
 }
+
+// Sweep forgets the CRDs that have gone out of use, as memo.Table does.
+func (s *Server) Sweep() {
+	s.definitions.Sweep()
+	s.schemas.Sweep()
+}
+
+type digest = [sha256.Size]byte

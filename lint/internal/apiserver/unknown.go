@@ -1,7 +1,9 @@
 package apiserver
 
 import (
+	"encoding/base64"
 	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/placeholder"
@@ -49,17 +51,28 @@ func Common(refusals, others []Refusal) []Refusal {
 }
 
 // Placeholders returns the pointers of the entries whose key or value another tool fills in.
-func Placeholders(object manifest.Map) []string {
+func Placeholders(object manifest.Object) []string {
 	var pointers []string
-	walk(object, "", func(pointer, key string, child any) bool {
+	walk(manifest.Map(object), "", func(pointer, key string, child any) bool {
 		text, _ := child.(string)
-		isFilledIn := placeholder.Has(key, placeholder.InValue) || placeholder.Has(text, placeholder.InValue)
+		if object.GroupKind() == manifest.Secret && manifest.Parent(pointer) == "/data" {
+			// A chart encodes a placeholder like any value, and the tools look for it there too.
+			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+				text = string(decoded)
+			}
+		}
+		isFilledIn := isPlaceholder(key) || isPlaceholder(text)
 		if isFilledIn {
 			pointers = append(pointers, pointer)
 		}
 		return !isFilledIn
 	})
 	return pointers
+}
+
+// isPlaceholder also finds a value from an encrypted values file that a template has put inside a longer one.
+func isPlaceholder(text string) bool {
+	return placeholder.Has(text, placeholder.InValue) || strings.Contains(text, "ENC[AES256_GCM,")
 }
 
 // concerns reports whether a refusal may be about the unknown value at a pointer.
@@ -72,7 +85,7 @@ func concerns(request Request, refusal Refusal, unknown string) bool {
 		return refusal.Reason != TooMany && (refusal.Reason != Forbidden || request.Schema != nil)
 	}
 	keys := manifest.Keys(unknown)
-	isKeyUnknown := len(keys) > 0 && placeholder.Has(keys[len(keys)-1], placeholder.InValue)
+	isKeyUnknown := len(keys) > 0 && isPlaceholder(keys[len(keys)-1])
 	return isKeyUnknown && refusal.Reason == Required
 }
 

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func (s *Server) attempt(request Request, minor int) Verdict {
 		"apiVersion": object.APIVersion(), "kind": object.Kind(), "metadata": metadata, "spec": object["spec"],
 	})
 	// No feature gate has changed the validation of CRDs for many versions.
-	verdict := s.definitions.get(digestOf(manifest.JSON(essence)), func() Verdict {
+	verdict := s.definitions.Get(sha256.Sum256(manifest.JSON(essence)), func() Verdict {
 		return create(Request{Object: essence}, s.emulated())
 	})
 	_, errs, misfits, _ := createMetadata(object, true)
@@ -84,7 +85,7 @@ func create(request Request, minor int) (verdict Verdict) {
 	if strategy := strategyOf(object); strategy != nil {
 		emulating(minor, func() { errs, misfits, err = createBuiltIn(object, strategy) })
 	} else if schema, undecided := request.Schema.compile(); schema != nil {
-		errs, misfits, err = createCustom(object, schema, minor)
+		errs, misfits, err = validateCustom(object, nil, schema, minor)
 	} else {
 		verdict.Undecided = undecided
 		_, errs, misfits, err = createMetadata(object, request.Schema != nil)
@@ -119,7 +120,7 @@ func tidy(object manifest.Object, refusals []Refusal) []Refusal {
 	var kept []Refusal
 	for _, refusal := range refusals {
 		isRepeat := slices.ContainsFunc(kept, func(earlier Refusal) bool { return repeats(refusal, earlier) })
-		if !isRepeat && !isOfRefusedVolume(object, refusal, refusals) {
+		if !isRepeat && !isOfRefusedVolume(object, refusal, refusals) && !isOfMissingSelector(object, refusal) {
 			kept = append(kept, refusal)
 		}
 	}
@@ -130,6 +131,12 @@ func tidy(object manifest.Object, refusals []Refusal) []Refusal {
 func repeats(refusal, earlier Refusal) bool {
 	isScalar := refusal.Value != nil || earlier.Reason != Invalid
 	return refusal.Field == earlier.Field && (isScalar || refusal.Detail == earlier.Detail)
+}
+
+// isOfMissingSelector reports whether a pod's labels fail to match only because there is no selector to match.
+func isOfMissingSelector(object manifest.Object, refusal Refusal) bool {
+	isMismatch := refusal.Field == "/spec/template/metadata/labels" && refusal.Value == nil
+	return isMismatch && object.GroupKind().Group == "apps" && manifest.Get(object, "spec", "selector") == nil
 }
 
 // isOfRefusedVolume reports whether a mount's volume is not found only because the server has refused that volume.

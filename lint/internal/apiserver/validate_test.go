@@ -66,7 +66,7 @@ func summary(verdict Verdict) string {
 		if refusal.Value != nil {
 			line += fmt.Sprintf(" %.20s", manifest.Text(refusal.Value))
 		}
-		if refusal.Allowed != nil {
+		if len(refusal.Allowed) > 0 && refusal.Reason != NotFound {
 			line += fmt.Sprint(" ", refusal.Allowed)
 		}
 		if refusal.Condition.Kind != Always {
@@ -122,6 +122,7 @@ func TestRefusalsPointAtWhatIsWritten(t *testing.T) {
 		{"toleration", "Deployment", "P/tolerations/0/value: a b", "P/tolerations/0/value invalid a b"},
 		{"mount", "Deployment", "P/containers/0/volumeMounts/1/name: lost", "P/containers/0/volumeMounts/1/name not-found lost"},
 		{"mount of a refused volume", "Deployment", "P/volumes/0/configMap/defaultMode: 999", "P/volumes/0/configMap/defaultMode invalid 999"},
+		{"no selector", "Deployment", "/spec/selector: null", "/spec/selector required"},
 		{"overflow", "Deployment", "/spec/replicas: 3000000000", "/spec/replicas wrong-type 3000000000"},
 		{"volume after a claim", "StatefulSet", "P/volumes: [{name: a, hostPath: {path: ''}}]", "P/volumes/0/hostPath/path required "},
 		{"default at fault", "Job", "P/restartPolicy: null, /spec/podFailurePolicy: null", "P/restartPolicy required [OnFailure Never]"},
@@ -172,6 +173,8 @@ func TestUnknownValues(t *testing.T) {
 		{"type of a Service", "Service/web", "/spec/type: '${TYPE}'", ""},
 		{"number that another depends on", "NetworkPolicy", "/spec/egress/0/ports/0/port: <PORT>", ""},
 		{"encrypted", "Secret/certs", "/data/tls.crt: 'ENC[AES256_GCM,data:x]'", ""},
+		{"encoded", "Secret/registry", "/stringData: null, /data: {.dockerconfigjson: PHBhdGg6YSNiPg==}", ""},
+		{"encrypted part", "Ingress", "/spec/rules/0/host: 'web.ENC[AES256_GCM,data:x]'", ""},
 		{"under a rule", "Widget", "/spec/replicas: 6, /spec/size: <SIZE>", ""},
 		{"beside a fault", "Deployment", "P/containers/0/args: [$HOME], P/containers/0/volumeMounts/1/name: lost", "P/containers/0/volumeMounts/1/name not-found lost"},
 		{"whole list", "Deployment", "P/volumes: '${VOLUMES}', /metadata/labels/a: b c", "/metadata/labels/a invalid b c"},

@@ -3,6 +3,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -28,6 +30,7 @@ type Config struct {
 	ArgoCD            ArgoCD            `json:"argocd" doc:"Argo CD's version and settings. These win over what the repository shows."`
 	KubernetesVersion string            `json:"kubernetesVersion" doc:"Version of the clusters, such as \"1.33\"."`
 	APIVersions       []string          `json:"apiVersions" doc:"APIs that charts can test for, beyond Kubernetes' own and those that the repository installs."`
+	CRDs              []string          `json:"crds" doc:"Files, folders and globs with CRDs that the clusters have but no Application installs."`
 	Platform          string            `json:"platform" enum:"openshift,aks,gke-autopilot" doc:"Platform of the clusters, which brings mutators of its own."`
 	PodSecurity       *PodSecurity      `json:"podSecurity" doc:"Pod Security defaults and exemptions of the API servers, as Talos sets them."`
 	Operators         map[string]string `json:"operators" doc:"Versions of products that the repository does not show, such as kyverno: 1.13.4."`
@@ -49,6 +52,9 @@ type Config struct {
 
 // Default returns the configuration of a repository that has no file.
 func Default() *Config { return &Config{Version: Version} }
+
+// CRDPaths returns the entries of crds and of catalogue.crds, which mean the same.
+func (c Config) CRDPaths() []string { return slices.Concat(c.CRDs, c.Catalogue.CRDs) }
 
 // Repository names this repository.
 type Repository struct {
@@ -135,5 +141,5 @@ type Catalogue struct {
 	Hazards  []mutator.Hazard     `json:"hazards" doc:"What charts that are not at hand would render."`
 	Stateful []catalogue.Stateful `json:"stateful" doc:"Kinds whose deletion destroys data."`
 	Products []catalogue.Product  `json:"products" doc:"Which charts install which kinds."`
-	CRDs     []string             `json:"crds" doc:"Globs of files with CRDs that the clusters have but no Application installs."`
+	CRDs     []string             `json:"crds" doc:"The same as crds at the top level."`
 }

@@ -209,7 +209,7 @@ func (r *reader) decodeStruct(node *yaml.Node, into reflect.Value, path string) 
 }
 
 func (c Config) pathGlobs() []string {
-	globs := slices.Concat(c.Exclude, c.Catalogue.CRDs)
+	globs := slices.Concat(c.Exclude, c.CRDPaths())
 	for _, root := range c.Roots {
 		globs = append(globs, root.Path)
 	}
@@ -256,7 +256,7 @@ func (c Config) Validate() error {
 			return fmt.Errorf("root %s names the installation %q, which is not under installations", root.Path, root.Installation)
 		}
 	}
-	for _, pattern := range slices.Concat(c.Exclude, c.Catalogue.CRDs) {
+	for _, pattern := range slices.Concat(c.Exclude, c.CRDPaths()) {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a valid glob", pattern)
 		}

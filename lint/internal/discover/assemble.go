@@ -26,12 +26,16 @@ func (d *discovery) assemble(roots []*tree) *fleet.Contents {
 	d.checkAgainstSettings(contents)
 	contents.Remotes = remotesOf(contents.Apps, roots)
 	d.accountForUnseen(contents)
-	contents.CRDs = d.configuredCRDs()
+	crds, passedOver := d.configuredCRDs()
+	contents.CRDs = crds
 	if d.Unreached {
 		contents.Unreached = d.unreached(filesUsed(contents.Apps, roots))
 	}
 	d.addUnread(contents, roots)
 	d.addAssumptions(contents, roots)
+	for _, what := range passedOver {
+		contents.Assumptions = append(contents.Assumptions, "passed over "+what)
+	}
 	d.place(contents)
 	return contents
 }
@@ -87,19 +91,6 @@ func filesUsed(apps []*fleet.App, roots []*tree) map[string]bool {
 		}
 	}
 	return used
-}
-
-func (d *discovery) configuredCRDs() []manifest.Object {
-	var crds []manifest.Object
-	for _, pattern := range d.Config.Catalogue.CRDs {
-		for _, name := range d.glob(pattern) {
-			documents, _ := d.read(loose.Request{Path: name})
-			for _, document := range documents {
-				crds = append(crds, document.Body)
-			}
-		}
-	}
-	return crds
 }
 
 // unreached gathers the manifests that no Application renders, as if one with default options did.

@@ -67,6 +67,12 @@ const (
 	CatalogueCRDs
 	HasCRDOf
 	ForeignCRD
+	KubernetesBefore
+	KubernetesAdded
+	FeatureGate
+	AggregatedAPI
+	NodePortRange
+	WebhookFillsIn
 	Condition
 
 	// Policies.
@@ -87,6 +93,7 @@ const (
 	MirrorBehind
 	OwnGapBrings
 	OwnGapUses
+	OwnGapChanges
 	OtherGapBrings
 	AnyGapBrings
 
@@ -115,6 +122,15 @@ const (
 	OtherDefaultClass
 	UsualBindingMode
 	ClassOnSameCluster
+
+	// An object that exists.
+
+	DeletedByTTL
+	StillSuspended
+	HookNeverRan
+	EarlyPatchRelease
+	AlreadyAssigned
+	WebhookRuns
 
 	kindCount
 )
@@ -170,6 +186,12 @@ var wordings = [kindCount]wording{
 	CatalogueCRDs:    {"going by", "the CRDs of {subject}"},
 	HasCRDOf:         {"if", "the cluster has the CRD that {subject} renders"},
 	ForeignCRD:       {"going by", "the CRD that {subject} renders for another cluster"},
+	KubernetesBefore: {"if", "the cluster is older than {subject}"},
+	KubernetesAdded:  {"unless", "a Kubernetes after {subject} has added that value"},
+	FeatureGate:      {"unless", "the cluster turns on a feature gate that is on by default from {subject}"},
+	AggregatedAPI:    {"unless", "an aggregated API server, and no CRD, serves that kind"},
+	NodePortRange:    {"unless", "the cluster has its own range of node ports"},
+	WebhookFillsIn:   {"unless", "the mutating webhook {subject} fills in what is missing"},
 	Condition:        {"if", "{subject}"},
 
 	InForce:        {"once", "{subject} is in force, which a first sync applies later"},
@@ -186,6 +208,7 @@ var wordings = [kindCount]wording{
 	RemoteHoldsCRD:      {"if", "what it takes from {subject}, which is not cached, holds the CRD"},
 	OwnGapBrings:        {"unless", "the part of {subject} that could not be rendered brings it earlier"},
 	OwnGapUses:          {"unless", "a pod in the part of {subject} that could not be rendered uses it earlier"},
+	OwnGapChanges:       {"unless", "the part of its source that could not be rendered changes that"},
 	OtherGapBrings:      {"unless", "{subject}, which could not be rendered in full, brings it"},
 	AnyGapBrings:        {"unless", "an Application that could not be rendered in full, such as {subject}, brings it first"},
 
@@ -208,4 +231,11 @@ var wordings = [kindCount]wording{
 	OtherDefaultClass:  {"unless", "the cluster has another default StorageClass"},
 	UsualBindingMode:   {"if", "StorageClass {subject}, which is not in the repository, has its usual volumeBindingMode"},
 	ClassOnSameCluster: {"if", "{subject} brings its StorageClass to the same cluster"},
+
+	DeletedByTTL:      {"unless", "its TTL has already deleted the Job"},
+	StillSuspended:    {"unless", "the Job is still suspended, and Kubernetes allows this edit then"},
+	HookNeverRan:      {"unless", "the hook has never run"},
+	EarlyPatchRelease: {"unless", "Argo CD is an early patch release, which recreates the binding"},
+	AlreadyAssigned:   {"unless", "the cluster has already given it this value"},
+	WebhookRuns:       {"going by", "the validating webhook of {subject}"},
 }

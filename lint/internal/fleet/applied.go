@@ -2,32 +2,66 @@ package fleet
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // AsApplied returns the object with the namespace and the tracking mark that Argo CD gives it.
 func (o *Object) AsApplied() manifest.Object {
-	body, app, key := o.Body, o.Owner, o.Resource()
+	body := o.Body
+	if o.Owner != nil && o.Namespace != "" {
+		body = manifest.Set(body, "/metadata/namespace", o.Namespace)
+	}
+	for pointer, mark := range o.Marks() {
+		body = manifest.Set(body, pointer, mark)
+	}
+	return body
+}
+
+// maxLabelValue is the length of the longest label value.
+const maxLabelValue = 63
+
+// Marks returns the label and the annotation by which Argo CD tracks the object, by their pointers.
+func (o *Object) Marks() map[string]string {
+	app, key := o.Owner, o.Resource()
 	if app == nil || key.GroupKind == manifest.CRD {
-		return body
+		return nil
 	}
-	if key.Namespace != "" {
-		body = manifest.Set(body, "/metadata/namespace", key.Namespace)
-	}
+	marks := map[string]string{}
 	settings := app.Installation.Settings
 	instance := app.Instance(settings.Namespace)
 	label, annotates := settings.Tracking()
-	if label != "" {
-		body = manifest.Set(body, manifest.Pointer("metadata", "labels", label), instance)
-	}
 	if annotates {
 		namespace := cmp.Or(key.Namespace, app.Destination().Namespace)
 		id := instance + ":" + key.Group + "/" + key.Kind + ":" + namespace + "/" + key.Name
-		body = manifest.Set(body, manifest.Pointer("metadata", "annotations", argocd.TrackingAnnotation), id)
+		marks[manifest.Pointer("metadata", "annotations", argocd.TrackingAnnotation)] = id
 	}
-	return body
+	// Beside the annotation the label only informs, and Argo CD cuts it to size.
+	if annotates && len(instance) > maxLabelValue {
+		instance = strings.TrimRight(instance[:maxLabelValue], "-_.")
+	}
+	if label != "" {
+		marks[manifest.Pointer("metadata", "labels", label)] = instance
+	}
+	return marks
+}
+
+// MadeUp returns the pointers of the values that come from a stand-in's parameters, or from one that it lacks.
+func (o *Object) MadeUp() []string {
+	if o.Owner == nil || !o.Owner.StandIn.Exists() {
+		return nil
+	}
+	masked := manifest.Transform(manifest.Map(o.AsApplied()), func(leaf any) any {
+		text, _ := leaf.(string)
+		if text = strings.ToLower(text); strings.Contains(text, output.StandInValue) || strings.Contains(text, "<no value>") {
+			return nil
+		}
+		return leaf
+	})
+	return manifest.Differences(manifest.Map(o.AsApplied()), masked)
 }
 
 // AnnotationBytes returns the size of the object's annotations under client-side apply, which stores the whole

@@ -37,6 +37,19 @@ var stems = []string{"pass", "secret", "token", "credential", "key", "string"}
 
 func isSensitive(key string) bool { return afterSensitiveKey(key+":") == len(key)+1 }
 
+// IsAt reports whether a field of an object holds a secret by its key, or by the name of the variable that it sets.
+func IsAt(object manifest.Map, pointer string) bool {
+	keys := manifest.Keys(pointer)
+	if len(keys) == 0 {
+		return false
+	}
+	if last := keys[len(keys)-1]; last != "value" {
+		return isSensitive(last) || slices.Contains(keys, "stringData")
+	}
+	name, _ := manifest.Lookup(object, manifest.Parent(pointer)+"/name")
+	return isSensitive(manifest.Text(name))
+}
+
 // afterSensitiveKey returns the offset just past the first sensitive key of a line, or -1.
 func afterSensitiveKey(line string) int {
 	// The expression is slow, and each of its words has one of these.

@@ -20,6 +20,8 @@ type Definition struct {
 
 type definition struct {
 	schema.Definition
+	// body is the CRD or XRD.
+	body manifest.Object
 	// digest is equal for two copies of a CRD. It is summed up on first use, as most CRDs are large and unused.
 	digest func() source.Digest
 }
@@ -27,7 +29,7 @@ type definition struct {
 func definitionsIn(body manifest.Object) []definition {
 	var all []definition
 	for _, defined := range schema.Definitions(body) {
-		all = append(all, definition{defined, sync.OnceValue(func() source.Digest {
+		all = append(all, definition{defined, body, sync.OnceValue(func() source.Digest {
 			return sha256.Sum256(manifest.JSON([]any{body.APIVersion(), body["spec"]}))
 		})})
 	}

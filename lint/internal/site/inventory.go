@@ -16,6 +16,7 @@ type inventory struct {
 	definitions      []definedAt
 	triggers         []triggerAt
 	programs         []program
+	webhooks         []fleet.Index
 	versions         map[string]*semver.Version
 	projectSecrets   []argocd.ProjectSecret
 	usesOpenShift    bool
@@ -54,6 +55,9 @@ func (s *Surveyor) noteObject(has *inventory, body manifest.Object, index fleet.
 		has.definitions = append(has.definitions, definedAt{defined, index})
 	}
 	has.policies = has.policies || isPolicy(body)
+	if body.GroupKind() == mutatingWebhooks {
+		has.webhooks = append(has.webhooks, index)
+	}
 	// What runs counts for more than what a chart's version suggests, so this comes after the sources.
 	s.noteImages(has, body)
 	if secret, isScoped := argocd.ProjectSecretIn(body); isScoped {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -41,6 +42,8 @@ type Candidate struct {
 	Releases
 	// CRD is set if it is from a definition.
 	CRD source.Digest
+
+	validators func() []*apiserver.Schema
 }
 
 // Releases is a range of a product's versions.
@@ -93,15 +96,20 @@ func (s *Schemas) summarise() string {
 	return text
 }
 
-// findSchemas prefers a CRD on this cluster to the catalogue, and that to a CRD on another cluster.
+// findSchemas prefers a CRD that is rendered for this cluster, then the configuration's, the catalogue, and last a CRD
+// on another cluster.
 func (s Site) findSchemas(object manifest.Object) *Schemas {
 	if shape := builtin.Schema(object.APIVersion(), object.Kind()); shape != nil {
 		return &Schemas{Candidates: []Candidate{{Schema: shape}}, BuiltIn: true}
 	}
 	anywhere := s.sites.definitions[object.GroupKind()]
-	here := slices.DeleteFunc(slices.Clone(anywhere), func(d Definition) bool { return d.Object != nil && !s.has(d.Object.Owner) })
-	if len(here) > 0 {
-		return fromDefinitions(here, object.Version())
+	rendered := slices.DeleteFunc(slices.Clone(anywhere), func(d Definition) bool { return d.Object == nil || !s.has(d.Object.Owner) })
+	if len(rendered) > 0 {
+		return s.fromDefinitions(rendered, object.Version())
+	}
+	configured := slices.DeleteFunc(slices.Clone(anywhere), func(d Definition) bool { return d.Object != nil })
+	if len(configured) > 0 {
+		return s.fromDefinitions(configured, object.Version())
 	}
 	if facts, isCatalogued := catalogue.Kind(object.GroupKind()); isCatalogued {
 		return s.fromCatalogue(object, facts.Product)
@@ -109,12 +117,12 @@ func (s Site) findSchemas(object manifest.Object) *Schemas {
 	if len(anywhere) == 0 {
 		return &Schemas{}
 	}
-	found := fromDefinitions(anywhere, object.Version())
+	found := s.fromDefinitions(anywhere, object.Version())
 	found.Foreign = true
 	return found
 }
 
-func fromDefinitions(definitions []Definition, version string) *Schemas {
+func (s Site) fromDefinitions(definitions []Definition, version string) *Schemas {
 	found := &Schemas{DefinedBy: "the configuration"}
 	if first := definitions[0].Object; first != nil {
 		found.DefinedBy = first.Owner.Name()
@@ -126,7 +134,8 @@ func fromDefinitions(definitions []Definition, version string) *Schemas {
 		}
 		isCopy := slices.ContainsFunc(found.Candidates, func(other Candidate) bool { return other.CRD == defined.digest() })
 		if !isCopy {
-			found.Candidates = append(found.Candidates, Candidate{Schema: shape(), CRD: defined.digest()})
+			validators := s.sites.validatorsOf(defined, version)
+			found.Candidates = append(found.Candidates, Candidate{Schema: shape(), CRD: defined.digest(), validators: validators})
 		}
 	}
 	if len(found.Candidates) == 0 {
@@ -147,7 +156,8 @@ func (s Site) fromCatalogue(object manifest.Object, product string) *Schemas {
 		if version != nil {
 			span = Releases{version.String(), version.String()}
 		}
-		found.Candidates = append(found.Candidates, Candidate{Schema: release.Schema, Releases: span})
+		validators := s.sites.catalogueValidators(object, version, release)
+		found.Candidates = append(found.Candidates, Candidate{Schema: release.Schema, Releases: span, validators: validators})
 	}
 	if len(releases) > 0 || !exact {
 		return found

@@ -136,3 +136,13 @@ func (u Unserved) String() string {
 	}
 	return ""
 }
+
+type unservedFacet versionKind
+
+func (f unservedFacet) answer(s Site) string { return s.Unserved(versionKind(f).object()).String() }
+
+// IsUnserved reports whether the cluster does not serve an object's API version and kind, or may not.
+func (r Reader) IsUnserved(object manifest.Object) bool {
+	r.note(unservedFacet{object.APIVersion(), object.Kind()})
+	return r.site.Unserved(object).Absence != Served
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -29,6 +30,7 @@ type Surveyor struct {
 	images      map[string][]productImage
 	byKind      memo.Table[manifest.GroupKind, kindMutators]
 	inventories memo.Table[source.Digest, *inventory]
+	validators  memo.Table[*schema.Schema, *apiserver.Schema]
 
 	server   *apiserver.Server
 	compiler admissionpolicy.Compiler
@@ -68,6 +70,7 @@ type cluster struct {
 	apps        []*fleet.App
 	triggers    map[triggerKey][]Trigger
 	programs    []runningProgram
+	webhooks    []*fleet.Object
 	isOpenShift bool
 	hasPolicies bool
 	// stock is taken when it is first needed.
@@ -88,6 +91,8 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 	s.policySets.Sweep()
 	s.foreignMutators.Sweep()
 	s.compiler.Sweep()
+	s.validators.Sweep()
+	s.server.Sweep()
 
 	sites := &Sites{
 		Surveyor:         s,
@@ -128,6 +133,9 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 	for _, t := range has.triggers {
 		id := fleet.ObjectID{App: app.ID, Index: t.index}
 		c.triggers[t.key] = append(c.triggers[t.key], Trigger{ID: id, Object: app.At(t.index), digest: t.digest})
+	}
+	for _, index := range has.webhooks {
+		c.webhooks = append(c.webhooks, app.At(index))
 	}
 	if app.IsUnreached() {
 		return // Nothing says that these manifests are applied anywhere.

@@ -13,6 +13,7 @@ import (
 
 // trial is one object, admitted and compared under each schema that its kind may have.
 type trial struct {
+	cluster   site.Reader
 	app       *fleet.App
 	object    *fleet.Object
 	admission admit.Result
@@ -31,15 +32,18 @@ type cause struct {
 
 // try admits and compares an object that an Application renders, or the Application itself if it is a root.
 // policies may be nil.
-func try(cluster admit.Cluster, policies *admit.Policies, app *fleet.App, object *fleet.Object) *trial {
+func try(cluster site.Reader, policies *admit.Policies, app *fleet.App, object *fleet.Object) *trial {
 	settings := app.Installation.Settings
 	isCompared := object.Owner != nil && object.IsCompared()
 	target := diff.Target(object.Body, settings)
-	t := &trial{app: app, object: object}
+	t := &trial{cluster: cluster, app: app, object: object}
 	request := admit.Request{
 		Object:         target,
 		Key:            object.Key(),
 		Unstable:       object.Unstable,
+		Marks:          object.Marks(),
+		MadeUp:         object.MadeUp(),
+		IsOutline:      object.Presumption != nil,
 		Lasts:          isCompared,
 		ArgoCD:         settings.Version,
 		ComparesStatus: !settings.IgnoresStatus(target.GroupKind()),

@@ -21,6 +21,8 @@ import (
 type Verdict struct {
 	Drift      []Drift
 	Violations []Violation
+	Refusals   []Refusal
+	Undecided  []Undecided
 	// Judged holds the objects of which a policy has something to say.
 	Judged []Judged
 
@@ -91,6 +93,10 @@ func judge(app *fleet.App, sites *site.Sites) *Verdict {
 func (v *Verdict) add(index fleet.Index, t *trial) {
 	violations := t.violations(index)
 	v.Violations = append(v.Violations, violations...)
+	v.Refusals = append(v.Refusals, t.refusals(index, violations)...)
+	if why := t.admission.Undecided; why != nil {
+		v.Undecided = append(v.Undecided, Undecided{index, why})
+	}
 	judged := t.judged(index)
 	if !judged.isEmpty() {
 		v.Judged = append(v.Judged, judged)

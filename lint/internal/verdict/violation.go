@@ -32,6 +32,9 @@ func (t *trial) violations(index fleet.Index) []Violation {
 	for _, found := range t.admission.Violations() {
 		failsRender := func(f fleet.Fault) bool { return f.Object == t.object && f.Field == found.Field }
 		effect, matters := t.effectOf(found)
+		if effect != AppError && t.leavesRequiredOut(found) {
+			effect = SyncFails
+		}
 		if matters && !slices.ContainsFunc(t.app.Faults, failsRender) {
 			all = append(all, Violation{Violation: found, Object: index, Effect: effect, Doubt: t.schemaDoubt(found.Field)})
 		}

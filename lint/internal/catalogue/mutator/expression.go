@@ -36,6 +36,20 @@ func run(library *jq.Library, expression string, input manifest.Map, variables .
 	return outputs
 }
 
+// Paths returns, as pointers, the paths that an expression gives for an input. It has a mutator's functions.
+func Paths(expression string, input manifest.Map) []string {
+	var pointers []string
+	for _, output := range run(forMutators, expression, input, make([]any, len(forMutators.Variables))...) {
+		steps, _ := output.([]any)
+		var pointer string
+		for _, step := range steps {
+			pointer += manifest.Pointer(manifest.Text(step))
+		}
+		pointers = append(pointers, pointer)
+	}
+	return pointers
+}
+
 func check(library *jq.Library, field, expression string) error {
 	if expression == "" {
 		return nil

@@ -9,10 +9,11 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 )
 
 // StandInValue is the name of the stand-in cluster, and the value of its labels and annotations.
-const StandInValue = "stand-in"
+const StandInValue = output.StandInValue
 
 // Cluster is a cluster that is registered with Argo CD.
 type Cluster struct {

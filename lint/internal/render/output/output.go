@@ -55,6 +55,9 @@ type Probe struct {
 	Exists    bool
 }
 
+// StandInValue is what a made-up parameter holds.
+const StandInValue = "stand-in"
+
 // Object is a rendered object.
 type Object struct {
 	_      struct{} `cbor:",toarray"` // A warm run decodes thousands.

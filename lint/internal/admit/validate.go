@@ -1,0 +1,89 @@
+package admit
+
+import (
+	"slices"
+
+	"github.com/synclint/synclint/lint/internal/apiserver"
+	"github.com/synclint/synclint/lint/internal/manifest"
+)
+
+// validation is what the API server says of a request under all the schemas that were tried so far.
+type validation struct {
+	apiserver.Verdict
+	// tried is set after the first of them.
+	tried bool
+}
+
+// isSettled reports whether no further schema can change the verdict. Compiling one takes long.
+func (v *validation) isSettled() bool { return v.tried && len(v.Refusals) == 0 }
+
+// add keeps the refusals that one more schema makes too.
+func (v *validation) add(verdict apiserver.Verdict) {
+	if !v.tried {
+		*v = validation{verdict, true}
+		return
+	}
+	v.Refusals = apiserver.Common(v.Refusals, verdict.Refusals)
+}
+
+// validate checks the mutated object.
+func (c *chain) validate() {
+	c.recheckTypes()
+	if c.IsOutline || c.validation.isSettled() {
+		return
+	}
+	request := apiserver.Request{Object: c.sent(), Unknown: c.unknownFields()}
+	validators := c.Validators()
+	if len(validators) == 0 {
+		validators = []*apiserver.Schema{nil}
+	}
+	for _, request.Schema = range validators {
+		if !c.validation.isSettled() {
+			c.validation.add(c.cluster.Server().Validate(request))
+		}
+	}
+}
+
+// recheckTypes forgets the wrong types that a mutation has mended. A custom resource's types are checked only after
+// mutation, whereas a built-in kind with a wrong type does not decode.
+func (c *chain) recheckTypes() {
+	if c.builtIn || len(c.mutations) == 0 {
+		return
+	}
+	remaining := shape(c.object, c.Schema, c.builtIn).violations
+	c.Violations = slices.DeleteFunc(c.Violations, func(v Violation) bool {
+		return v.Kind == WrongType && !slices.Contains(remaining, v)
+	})
+}
+
+// sent returns the object with the namespace and marks that Argo CD sends it with. Applying drops a null, but keeps an
+// empty list, which gets no default.
+func (c *chain) sent() manifest.Object {
+	object := manifest.Remove(c.object, "/metadata/namespace")
+	for _, change := range c.shaping {
+		if change.Kind != Dropped {
+			continue
+		}
+		if value, _ := manifest.Lookup(object, change.Field); value == nil {
+			object = manifest.Remove(object, change.Field)
+		}
+	}
+	if c.Key.Namespace != "" {
+		object = manifest.Set(object, "/metadata/namespace", c.Key.Namespace)
+	}
+	for pointer, mark := range c.Marks {
+		object = manifest.Set(object, pointer, mark)
+	}
+	return object
+}
+
+// unknownFields returns those that will have another value. What a catalogued mutator writes only stands for one.
+func (c *chain) unknownFields() []string {
+	unknown := slices.Concat(c.Unstable, c.MadeUp)
+	for _, change := range c.mutations {
+		if change.Mutator != nil {
+			unknown = append(unknown, change.Field)
+		}
+	}
+	return unknown
+}
