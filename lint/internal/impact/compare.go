@@ -3,12 +3,12 @@ package impact
 import (
 	"slices"
 
-	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/update"
 )
 
 // comparison is one Application before and after.
@@ -156,23 +156,13 @@ func (c *comparison) force(old, object *fleet.Object) {
 	if c.after.IsSet || !isChanged && c.after.HasSyncOption("ApplyOutOfSyncOnly=true") {
 		return
 	}
-	hasOption := func(option string) bool {
-		return argocd.HasItem(object.Body, argocd.SyncOptionsAnnotation, option) ||
-			argocd.HasItem(old.Body, argocd.SyncOptionsAnnotation, option)
-	}
-	isReplaced := hasOption("Replace=true") || c.after.HasSyncOption("Replace=true")
-	isBinding := object.Body.GroupKind().Group == "rbac.authorization.k8s.io" && object.Body["roleRef"] != nil
 	switch {
-	case isReplaced && hasOption("Force=true") && !isUpdatedInPlace(object):
-		c.remove(c.change(Recreate, Forced, old, object))
-	case isBinding && !c.after.AppliesServerSide(object.Body) && roleOf(old) != roleOf(object):
+	case !update.MayRecreate(old, object) || !update.Of(c.Sites(), old, object).Recreated:
+	case roleOf(old) != roleOf(object):
 		c.remove(c.change(Recreate, RoleChanged, old, object))
+	default:
+		c.remove(c.change(Recreate, Forced, old, object))
 	}
-}
-
-// isUpdatedInPlace is for the kinds that Argo CD never replaces, as that would delete all that they hold.
-func isUpdatedInPlace(object *fleet.Object) bool {
-	return object.Body.GroupKind() == manifest.CRD || object.Body.GroupKind() == manifest.Namespace
 }
 
 func roleOf(binding *fleet.Object) string {

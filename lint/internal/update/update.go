@@ -87,6 +87,12 @@ func Of(sites *site.Sites, old, object *fleet.Object) Outcome {
 	return Outcome{Refusals: refusals}
 }
 
+// MayRecreate is a quick test for whether Of could find an object, which is no hook, to be recreated.
+func MayRecreate(old, object *fleet.Object) bool {
+	_, forces := methodOf(old, object)
+	return forces || isBinding(object.Body) && !manifest.Equal(old.Body["roleRef"], object.Body["roleRef"])
+}
+
 // method is a way to write an object.
 type method int
 
@@ -119,13 +125,8 @@ func reconcilesRoles(object *fleet.Object, by method) bool {
 
 // isDeletedAsHook reports whether a hook's deletion policy has the old object gone before the new one is created.
 func isDeletedAsHook(old, object *fleet.Object) bool {
-	hasPolicy := func(hook *fleet.Object, policy, inHelm string) bool {
-		return argocd.HasItem(hook.Body, "argocd.argoproj.io/hook-delete-policy", policy) ||
-			argocd.HasItem(hook.Body, "helm.sh/hook-delete-policy", inHelm)
-	}
-	hasOtherPolicy := hasPolicy(object, "HookSucceeded", "hook-succeeded") || hasPolicy(object, "HookFailed", "hook-failed")
-	deletedBefore := object.Timing.Hook && (hasPolicy(object, "BeforeHookCreation", "before-hook-creation") || !hasOtherPolicy)
-	deletedAfter := old.Timing.Hook && hasPolicy(old, "HookSucceeded", "hook-succeeded")
+	deletedBefore := object.Timing.Hook && argocd.DeletesHook(object.Body, argocd.BeforeHookCreation)
+	deletedAfter := old.Timing.Hook && argocd.DeletesHook(old.Body, argocd.HookSucceeded)
 	return deletedBefore || deletedAfter
 }
 
