@@ -117,6 +117,7 @@ const (
 	OtherParent
 	OtherRoot
 	InstallerBrings
+	InstallerSets
 	ScriptCreates
 	VolumeMounted
 	OtherDefaultClass
@@ -226,6 +227,7 @@ var wordings = [kindCount]wording{
 	OtherParent:        {"unless", "another parent creates {subject} first"},
 	OtherRoot:          {"unless", "{subject}, from another root, is synced first"},
 	InstallerBrings:    {"if", "{subject} is what brings that kind"},
+	InstallerSets:      {"unless", "whatever installs the root fills in the empty parameter {subject}"},
 	ScriptCreates:      {"if", "only that Job's script creates it"},
 	VolumeMounted:      {"if", "a container mounts that volume"},
 	OtherDefaultClass:  {"unless", "the cluster has another default StorageClass"},

@@ -33,7 +33,7 @@ func (t *trial) isPatch() (possible, evident bool) {
 		catalogue.IsSystemNamespace(namespace) && namespace != "default" ||
 		t.app.HasOptionFor(body, "Validate=false")
 	if !t.app.AppliesServerSide(body) {
-		return looksLikeOne || t.app.IsUnreached(), false
+		return looksLikeOne || onlyResizes(body) || t.app.IsUnreached(), false
 	}
 	asksItself := argocd.HasItem(body, argocd.SyncOptionsAnnotation, "ServerSideApply=true")
 	return looksLikeOne || asksItself || slices.ContainsFunc(t.admission.Refusals, t.omitsWholeField), looksLikeOne
@@ -43,6 +43,12 @@ func hasOnlyMetadata(body manifest.Object) bool {
 	return !slices.ContainsFunc(manifest.SortedKeys(body), func(key string) bool {
 		return key != "apiVersion" && key != "kind" && key != "metadata"
 	})
+}
+
+// onlyResizes reports whether a claim states nothing but its size, which is how one that a controller made is expanded.
+func onlyResizes(body manifest.Object) bool {
+	spec := manifest.MapAt(body, "spec")
+	return body.Kind() == "PersistentVolumeClaim" && len(spec) == 1 && spec["resources"] != nil
 }
 
 // omitsWholeField reports whether a refusal is for a field at the top of the object or of its spec, or in a block there

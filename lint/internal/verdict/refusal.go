@@ -101,7 +101,23 @@ func (t *trial) describe(r apiserver.Refusal) Refusal {
 	if rendered := t.object.Render; rendered != nil && len(rendered.Gaps) > 0 {
 		refusal.Doubts = append(refusal.Doubts, doubt.OwnGapChanges.Doubt())
 	}
+	refusal.Doubts = append(refusal.Doubts, t.installerDoubt())
 	return refusal
+}
+
+// installerDoubt is for a chart to which a root's chart hands an empty parameter, as it does with a value that is meant
+// to be set on the command line.
+func (t *trial) installerDoubt() doubt.Doubt {
+	isBelowGuessedChart := t.app.Guess.Kind == doubt.DefaultValues || t.app.Guess.Kind == doubt.EachValuesFile
+	if !isBelowGuessedChart || t.object.Render == nil {
+		return doubt.None
+	}
+	for _, item := range manifest.List(t.object.Render.Source, "helm", "parameters") {
+		if parameter, _ := item.(manifest.Map); manifest.IsZero(parameter["value"]) {
+			return doubt.InstallerSets.Of(manifest.String(parameter, "name"))
+		}
+	}
+	return doubt.None
 }
 
 // applicationField returns the field of the Application from which Argo CD fills one of the object's, or "".
