@@ -77,3 +77,42 @@ func TestFixKeepsNoEditThatChangesAnotherApplication(t *testing.T) {
 		t.Errorf("the fix is declined as %q", why)
 	}
 }
+
+func TestNoFixIsPromisedThatUncoversAnotherValue(t *testing.T) {
+	overlay := func(base string) fileSet {
+		return fileSet{
+			"a.yaml":                 fixture.Application("a", "app"),
+			"app/kustomization.yaml": "resources: [w.yaml]\npatches: [{path: patch.yaml}]",
+			"app/w.yaml":             widget + base,
+			"app/patch.yaml":         widget + zeroBlock,
+		}
+	}
+	chart := func(defaults, helm string) fileSet {
+		return fileSet{
+			"a.yaml":               fixture.Application("a", "app, helm: "+helm),
+			"app/Chart.yaml":       chartYAML,
+			"app/values.yaml":      "spec:\n  size: 1\n" + defaults,
+			"app/prod.yaml":        "spec:\n  size: 1\n" + zeroBlock,
+			"app/templates/w.yaml": strings.Replace(widget, "  size: 1\n", "  {{- toYaml .Values.spec | nindent 2 }}\n", 1),
+		}
+	}
+	const set, inline = "  block: {flag: true}\n", "{valuesObject: {spec: {size: 2, block: {flag: false}}}}"
+	for name, c := range map[string]struct {
+		files fileSet
+		want  lint.FixKind
+	}{
+		"a base has it":            {overlay(set), lint.NoFix},
+		"no base has it":           {overlay(""), lint.SafeFix},
+		"defaults under a file":    {chart(set, "{valueFiles: [prod.yaml]}"), lint.NoFix},
+		"no defaults under a file": {chart("", "{valueFiles: [prod.yaml]}"), lint.SafeFix},
+		"defaults under inline":    {chart(set, inline), lint.NoFix},
+		"no defaults under inline": {chart("", inline), lint.SafeFix},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fixes := fixAll(t, fixture.Write(t, c.files), lint.SafeFix, dropsFalse)
+			if got := fixes.Before.Findings[0].Fix; got != c.want || len(fixes.Declined) > 0 {
+				t.Errorf("the fix is %s, want %s; declined are %v", got, c.want, fixes.Declined)
+			}
+		})
+	}
+}

@@ -195,10 +195,12 @@ func TestFixKeepsNoEditThatDoesHarmOrNothing(t *testing.T) {
 	}
 }
 
+// The value comes from another patch, where only a second run finds it.
 func TestFixDoesNotUncoverAnotherValue(t *testing.T) {
 	repository := fixture.Write(t, map[string]string{
-		"a.yaml": fixture.Application("a", "app"), "app/kustomization.yaml": "resources: [w.yaml]\npatches: [{path: patch.yaml}]",
-		"app/w.yaml": widget + "  block: {flag: true}\n", "app/patch.yaml": widget + zeroBlock,
+		"a.yaml": fixture.Application("a", "app"), "app/w.yaml": widget,
+		"app/kustomization.yaml": "resources: [w.yaml]\npatches: [{path: first.yaml}, {path: patch.yaml}]",
+		"app/first.yaml":         widget + "  block: {flag: true}\n", "app/patch.yaml": widget + zeroBlock,
 	})
 	if fixes := fixAll(t, repository, lint.SafeFix, dropsFalse); len(fixes.Files()) > 0 || len(fixes.After.Findings) != 1 {
 		t.Errorf("it changes the flag:\n%s", fixes.Diff())

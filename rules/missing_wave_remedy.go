@@ -140,6 +140,7 @@ func waveRemedy(d lint.Dependency, objects []*lint.Object, wave int) (remedy str
 	remedy = "set on " + someOf(moved)
 	if awaits, _ := d.First.Application.AwaitsChildren(); !awaits && d.Provider != d.Consumer {
 		remedy = "give Applications a health check (synclint explain ineffective-sync-wave), and " + remedy
+		edits = nil // The wave alone would order nothing.
 	}
 	return remedy + ":" + annotationsYAML(waveLine(wave)), edits
 }

@@ -34,7 +34,7 @@ func Assess(result *sift.Result, remember Remember) State {
 
 func kindOf(tree *sift.Tree, finding sift.Finding, remember Remember) Kind {
 	p := planOf(tree, finding)
-	if p == nil {
+	if p == nil || uncovers(tree, finding) {
 		return None
 	}
 	for target, changes := range p {
