@@ -32,9 +32,12 @@ func (h *host) newRun(pass *lint.Pass, builtIn bool) *run {
 		repository: pass.Repository, applications: slices.Concat(pass.Applications(), pass.ApplicationSets()),
 		policies: map[string]*policy{}, limits: h.limits, key: slices.Clone(h.digest),
 	}
-	enabled := slices.DeleteFunc(slices.Clone(h.policies), func(p *policy) bool { return p.builtIn != builtIn || !pass.Runs(p.rule) })
+	enabled := slices.DeleteFunc(slices.Clone(h.policies), func(p *policy) bool {
+		return p.builtIn != builtIn || !pass.Runs(p.rule)
+	})
 	for _, p := range enabled {
-		r.policies[p.rule.ID], r.key = p, fmt.Appendf(r.key, "%q", p.rule.ID)
+		r.policies[p.rule.ID] = p
+		r.key = fmt.Appendf(r.key, "%q", p.rule.ID)
 	}
 	r.perApplication, r.perFleet = queryFor(enabled, applicationInput), queryFor(enabled, fleetInput)
 	r.reports = sync.OnceValues(r.evaluate)
@@ -97,7 +100,8 @@ func (r *run) eachApplication() ([][]result, error) {
 func (r *run) oneApplication(e *evaluator, application *lint.Application) ([]result, error) {
 	data, err := r.repository.Remember(application, r.key, func() ([]byte, error) {
 		about := kindOf(application) + " " + application.Name
-		results, err := e.evaluate(r.perApplication, e.applicationInput(application), 1+len(objectsOf(application)), about, r.limits.application)
+		objects := 1 + len(objectsOf(application))
+		results, err := e.evaluate(r.perApplication, e.applicationInput(application), objects, about, r.limits.application)
 		if err = cmp.Or(err, e.ctx.Err()); err != nil || len(results) == 0 {
 			return nil, err
 		}
@@ -116,7 +120,8 @@ func (r *run) wholeFleet() ([]result, error) {
 	err := r.limits.supervise(r.repository.Context(), 1, func(ctx context.Context, task *task) error {
 		e, err := newEvaluator(ctx, task)
 		if err == nil {
-			results, err = e.evaluate(r.perFleet, e.fleetInput(r.applications), len(subjectsOf(r.applications...)), "the fleet", r.limits.fleet)
+			objects := len(subjectsOf(r.applications...))
+			results, err = e.evaluate(r.perFleet, e.fleetInput(r.applications), objects, "the fleet", r.limits.fleet)
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 	"github.com/synclint/synclint/lint/report"
 )
@@ -120,7 +121,7 @@ func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules [
 
 // recorded says what --write-baseline did and, unless a baseline is in use, what is left to do.
 func (o *checkOptions) recorded(config *lint.Config, result *lint.Result) string {
-	line := fmt.Sprintf("synclint: recorded %s in %s", counted(result.Hidden.Baselined, "finding"), o.writeBaseline)
+	line := fmt.Sprintf("synclint: recorded %s in %s", phrase.Count(result.Hidden.Baselined, "finding"), o.writeBaseline)
 	if config.Baseline == "" {
 		line += "; to leave them out, name the file with --baseline, or as baseline in .synclint.yaml"
 	}

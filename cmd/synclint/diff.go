@@ -14,8 +14,9 @@ func newDiffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff [PATH]",
 		Short: "Print the diff that Argo CD will still show after a sync, with its causes",
-		Long: `Print the diff that Argo CD will still show after a sync, with the cause beside each hunk. Secret values are masked.
-It exits with 1 if there is a difference, or if Argo CD could not render an Application.`,
+		Long: `Print the diff that Argo CD will still show after a sync, with the cause beside each hunk. Secrets,
+passwords and tokens are masked. It exits with 1 if there is a difference, or if Argo CD could not render an
+Application.`,
 	}
 	repository.addFlags(command)
 	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")

@@ -17,7 +17,8 @@ func newFetchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fetch [PATH]",
 		Short: "Download charts and remote sources into the cache",
-		Long:  "Download charts and remote sources into the cache. This is the only command that uses the network. It exits with 1 if a download fails.",
+		Long: "Download charts and remote sources into the cache. This is the only command that uses the network. " +
+			"It exits with 1 if a download fails.",
 	}
 	repository.addFlags(command)
 	command.Flags().StringVar(&since, "since", "", "also fetch what the merge base with `REV` needs")
@@ -39,7 +40,8 @@ func newFetchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(command.OutOrStdout(), "%d fetched, %d already cached, %d failed\n", counts[lint.Downloaded], counts[lint.AlreadyCached], counts[lint.FetchFailed])
+		fmt.Fprintf(command.OutOrStdout(), "%d fetched, %d already cached, %d failed\n", counts[lint.Downloaded],
+			counts[lint.AlreadyCached], counts[lint.FetchFailed])
 		if counts[lint.FetchFailed] > 0 {
 			return errFindings
 		}

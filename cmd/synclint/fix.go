@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 	"github.com/synclint/synclint/lint/report"
 )
@@ -59,7 +60,8 @@ func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes) (*lint.Re
 	}
 	for _, finding := range fixes.Fixed {
 		at := finding.Location
-		fmt.Fprintln(stderr, report.Printable(fmt.Sprintf("%s %s:%d: %s: %s", verb, at.Path, at.Line, finding.Rule, finding.Message)))
+		line := fmt.Sprintf("%s %s:%d: %s: %s", verb, at.Path, at.Line, finding.Rule, finding.Message)
+		fmt.Fprintln(stderr, report.Printable(line))
 	}
 	unsafe := 0
 	for _, finding := range fixes.After.Findings {
@@ -69,19 +71,13 @@ func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes) (*lint.Re
 			unsafe++
 		}
 	}
-	summary := fmt.Sprintf("synclint: %s %s in %s", verb, counted(len(fixes.Fixed), "finding"), counted(len(fixes.Files()), "file"))
+	summary := fmt.Sprintf("synclint: %s %s in %s",
+		verb, phrase.Count(len(fixes.Fixed), "finding"), phrase.Count(len(fixes.Files()), "file"))
 	if unsafe > 0 {
 		summary += fmt.Sprintf("; --fix=unsafe has edits for %d more", unsafe)
 	}
 	fmt.Fprintln(stderr, summary)
 	return result, nil
-}
-
-func counted(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
 }
 
 // printableDiff keeps tabs and line ends, so that the diff of an ordinary file still applies.

@@ -47,7 +47,8 @@ func newInitCommand() *cobra.Command {
 		if err := lint.WriteFile(file, draft); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(out, "wrote %s\nCheck what it assumes, fill in what it has commented out, then run synclint.\n", report.Printable(file))
+		_, err = fmt.Fprintf(out, "wrote %s\nCheck what it assumes, fill in what it has commented out, then run synclint.\n",
+			report.Printable(file))
 		return err
 	}
 	return command

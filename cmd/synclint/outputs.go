@@ -23,7 +23,8 @@ type outputs struct {
 }
 
 func (o *outputs) addFlags(command *cobra.Command) {
-	command.Flags().StringArrayVar(&o.formats, "format", nil, "write a report as `NAME[=FILE]`; may be repeated: "+strings.Join(report.Formats(), ", ")+" (default: text)")
+	command.Flags().StringArrayVar(&o.formats, "format", nil,
+		"write a report as `NAME[=FILE]`; may be repeated: "+strings.Join(report.Formats(), ", ")+" (default: text)")
 	command.Flags().BoolVar(&o.notes, "notes", false, "show notes, and every gap and assumption, in the text report")
 	offer(command, "format", report.Formats())
 }
@@ -57,7 +58,8 @@ func (o *outputs) validate() error {
 			files[filepath.Clean(file)] = true
 		}
 	}
-	switch toStdout := slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return strings.Contains(format, "=") }); len(toStdout) {
+	toStdout := slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return strings.Contains(format, "=") })
+	switch len(toStdout) {
 	case 0:
 		formats = append(formats, "text")
 	case 1:

@@ -81,7 +81,9 @@ func allRules(config *lint.Config) ([]*lint.Rule, error) {
 
 // selected returns the Applications of a name, or all if it is empty.
 func selected(repository *lint.Repository, name string) ([]*lint.Application, error) {
-	applications := slices.DeleteFunc(slices.Clone(repository.Applications()), func(a *lint.Application) bool { return name != "" && a.Name != name })
+	applications := slices.DeleteFunc(slices.Clone(repository.Applications()), func(a *lint.Application) bool {
+		return name != "" && a.Name != name
+	})
 	if len(applications) == 0 && name != "" {
 		return nil, fmt.Errorf("no Application is named %q; synclint apps lists them", name)
 	}

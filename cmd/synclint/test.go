@@ -14,7 +14,8 @@ import (
 
 func newTestCommand() *cobra.Command {
 	var configFile string
-	command := &cobra.Command{Use: "test [PATH]", Short: "Run the Rego tests of the repository that holds PATH", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{Use: "test [PATH]", Short: "Run the Rego tests of the repository that holds PATH",
+		Args: cobra.MaximumNArgs(1)}
 	command.Flags().StringVar(&configFile, "config", "", "read the configuration from `FILE`")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		config, err := lint.LoadConfig(append(args, ".")[0], configFile)
@@ -29,7 +30,8 @@ func newTestCommand() *cobra.Command {
 			return err
 		}
 		if len(results) == 0 {
-			return fmt.Errorf("there is no test in %s: a test is a Rego rule whose name begins with test_", strings.Join(config.Policies(), ", "))
+			return fmt.Errorf("there is no test in %s: a test is a Rego rule whose name begins with test_",
+				strings.Join(config.Policies(), ", "))
 		}
 		return writeTestResults(command, results)
 	}
@@ -51,7 +53,8 @@ func writeTestResults(command *cobra.Command, results []rego.TestResult) error {
 			fmt.Fprintln(out, "   ", report.Printable(strings.TrimSuffix(line, "\n")))
 		}
 	}
-	if _, err := fmt.Fprintf(out, "%d passed, %d failed, %d skipped\n", len(results)-failed-skipped, failed, skipped); err != nil || failed == 0 {
+	if _, err := fmt.Fprintf(out, "%d passed, %d failed, %d skipped\n", len(results)-failed-skipped, failed,
+		skipped); err != nil || failed == 0 {
 		return err
 	}
 	return errFindings

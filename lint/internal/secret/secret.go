@@ -15,7 +15,8 @@ import (
 // Mask takes the place of a secret value.
 const Mask = "***"
 
-const sensitiveWord = `(passw(or)?d(.?hash)?|passphrase|\bpass|[_.-]pass|secrets?|token|credentials?|private.?key|(api|access|secret|encryption|tls|ssh|license).?key|string.?data)`
+const sensitiveWord = `(passw(or)?d(.?hash)?|passphrase|\bpass|[_.-]pass|secrets?|token|credentials?|` +
+	`private.?key|(api|access|secret|encryption|tls|ssh|license).?key|string.?data)`
 
 var (
 	secretKind   = regexp.MustCompile(`(^|[\s{,])["']?(kind["']?\s*:\s*["']?Secret["']?\s*($|[,}#])|secretGenerator["']?\s*:)`)
@@ -25,9 +26,10 @@ var (
 	// referenceKey ends as a sensitive key does, but holds the name of a Secret.
 	referenceKey = regexp.MustCompile(`(?i)(existing|pull|external).?secrets?["']?\s*[:=]$`)
 	// sensitiveName makes the value beside it secret, in a variable, a Helm parameter or a JSON patch.
-	sensitiveName = regexp.MustCompile(`(?i)(^|[\s{,])["']?(name["']?\s*:\s*\S*` + sensitiveWord + `["']?\s*($|[,}#])|path["']?\s*:\s*["']?/(string)?data\b)`)
-	dataPath      = regexp.MustCompile(`(?i)^/(string)?data\b`)
-	valueKey      = regexp.MustCompile(`(^|[\s{,])["']?value["']?\s*:`)
+	sensitiveName = regexp.MustCompile(`(?i)(^|[\s{,])["']?(name["']?\s*:\s*\S*` + sensitiveWord + `["']?\s*($|[,}#])|` +
+		`path["']?\s*:\s*["']?/(string)?data\b)`)
+	dataPath = regexp.MustCompile(`(?i)^/(string)?data\b`)
+	valueKey = regexp.MustCompile(`(^|[\s{,])["']?value["']?\s*:`)
 	// login matches what is secret in a URL, up to the @.
 	login  = regexp.MustCompile(`(?:https?://|://[^/\s@:]*:)([^/\s@]+)@`)
 	anyKey = regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?(:(\s|$)|=\b|=["'])`)
@@ -53,7 +55,8 @@ func IsAt(object manifest.Map, pointer string) bool {
 // afterSensitiveKey returns the offset just past the first sensitive key of a line, or -1.
 func afterSensitiveKey(line string) int {
 	// The expression is slow, and each of its words has one of these.
-	if lower := strings.ToLower(line); !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+	lower := strings.ToLower(line)
+	if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) }) {
 		return -1
 	}
 	for _, span := range sensitiveKey.FindAllStringIndex(line, -1) {
@@ -161,9 +164,10 @@ func (d document) secretFrom(isEnv bool) []int {
 			}
 		}
 		if from[i] >= 0 && !l.isAside() {
-			switch value := strings.TrimSpace(l.text[from[i]:]); {
+			value := strings.TrimSpace(l.text[from[i]:])
+			switch {
 			case brackets > 0 || isFlow(value):
-				brackets = max(0, brackets+strings.Count(value, "{")+strings.Count(value, "[")-strings.Count(value, "}")-strings.Count(value, "]"))
+				brackets = max(0, brackets+bracketsOpened(value))
 			case value != "":
 				textColumn = l.column
 			}
@@ -173,6 +177,10 @@ func (d document) secretFrom(isEnv bool) []int {
 		}
 	}
 	return from
+}
+
+func bracketsOpened(text string) int {
+	return strings.Count(text, "{") + strings.Count(text, "[") - strings.Count(text, "}") - strings.Count(text, "]")
 }
 
 func isFlow(value string) bool {
@@ -262,6 +270,8 @@ func MaskValue(text string) string { return maskFrom(text, newLine(text).afterKe
 
 var onlyActions = regexp.MustCompile("^(\\{\\{[^\"`{}]*\\}\\}[\\s:]*)+$")
 
+var harmless = []string{"", `""`, "''", "{", "}", "},", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}
+
 func isHarmless(value string) bool {
-	return slices.Contains([]string{"", `""`, "''", "{", "}", "},", "{}", "[]", "null", "true", "false", "|", "|-", ">", ">-"}, value) || onlyActions.MatchString(value)
+	return slices.Contains(harmless, value) || onlyActions.MatchString(value)
 }

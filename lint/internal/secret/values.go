@@ -27,7 +27,8 @@ type Values struct {
 }
 
 func (v *Values) add(value string) {
-	if value = strings.Trim(value, " \t\r\n\"',"); len(value) < minRedactedLength || isHarmless(value) || slices.Contains(typeNames, value) {
+	value = strings.Trim(value, " \t\r\n\"',")
+	if len(value) < minRedactedLength || isHarmless(value) || slices.Contains(typeNames, value) {
 		return
 	}
 	v.known = append(v.known, value, strings.Trim(strconv.Quote(value), `"`), base64.StdEncoding.EncodeToString([]byte(value)))
@@ -75,7 +76,8 @@ func (v *Values) AddFiles(files ...File) {
 		}
 		kustomization, _ := manifest.ParseMap(file.Text) // If it does not parse, its inputs were not read.
 		for _, generator := range manifest.Maps(kustomization, "secretGenerator") {
-			for _, input := range slices.Concat(manifest.Strings(generator, "envs"), manifest.Strings(generator, "files"), []string{manifest.String(generator, "env")}) {
+			inputs := slices.Concat(manifest.Strings(generator, "envs"), manifest.Strings(generator, "files"))
+			for _, input := range append(inputs, manifest.String(generator, "env")) {
 				generatorInputs[path.Join(path.Dir(file.Name), input[strings.IndexByte(input, '=')+1:])] = true
 			}
 		}
@@ -86,7 +88,8 @@ func (v *Values) AddFiles(files ...File) {
 		}
 	}
 	for _, file := range files {
-		if extension := path.Ext(file.Name); (extension == ".yaml" || extension == ".yml" || extension == ".json") && !strings.Contains(file.Name, "templates/") {
+		isData := slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file.Name))
+		if isData && !strings.Contains(file.Name, "templates/") {
 			values, _ := manifest.ParseMap(file.Text) // Its lines have been read above.
 			v.AddMap(values)
 		}

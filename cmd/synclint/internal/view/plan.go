@@ -29,7 +29,8 @@ func Plan(w io.Writer, applications []*lint.Application, dependencies []lint.Dep
 			fmt.Fprintln(out)
 		}
 		slices.Sort(needs[application])
-		for _, line := range slices.Concat([]string{planHeading(application, rolled)}, slices.Compact(needs[application]), stepLines(application)) {
+		for _, line := range slices.Concat([]string{planHeading(application, rolled)},
+			slices.Compact(needs[application]), stepLines(application)) {
 			fmt.Fprintln(out, report.Printable(line))
 		}
 	}

@@ -73,7 +73,8 @@ func describe(application *lint.Application) string {
 		facts = append(facts, "from "+application.Manifest.Location("").Path)
 	}
 	if gaps := application.Gaps(); len(gaps) > 0 {
-		degree := map[lint.Coverage]string{lint.PartialCoverage: "checked in part: ", lint.NoCoverage: "not checked: "}[application.Coverage()]
+		degree := map[lint.Coverage]string{lint.PartialCoverage: "checked in part: ",
+			lint.NoCoverage: "not checked: "}[application.Coverage()]
 		facts = append(facts, degree+gaps[0].Reason)
 	}
 	return application.Name + " (" + strings.Join(facts, ", ") + ")"
