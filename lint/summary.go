@@ -13,7 +13,7 @@ import (
 // gapPhrases ends a count of gaps, by their kind.
 var gapPhrases = map[string]struct{ one, many string }{
 	"chart":      {"chart is not cached", "charts are not cached"},
-	"repository": {"remote source is not cached", "remote sources are not cached"},
+	"repository": {"source is not at hand", "sources are not at hand"},
 	"plugin":     {"plugin was not run", "plugins were not run"},
 	"generator":  {"generator lacks its input", "generators lack their input"},
 	"variable":   {"value is not known", "values are not known"},
