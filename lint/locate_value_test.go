@@ -140,3 +140,19 @@ func TestASecretValueIsNotShown(t *testing.T) {
 		t.Errorf("the value of an unread key should be masked: %s", shown)
 	}
 }
+
+func TestAKeyInAFileThatIsListedTwiceIsUnreadOnce(t *testing.T) {
+	files := chartPrinting("c", "c", ".Values.a") + "-- c/v.yaml --\nspare: 1"
+	config := renderFixture(t, withHelmBlock("valueFiles: [v.yaml, v.yaml]"), files).Config(t)
+	config.ArgoCDVersion = "3.3"
+	var unread []lint.UnreadValue
+	probe := &lint.Rule{ID: "probe", Run: func(pass *lint.Pass) error {
+		unread = pass.UnreadValues()
+		return nil
+	}}
+	_, err := lint.Run(t.Context(), config, []*lint.Rule{probe})
+	succeed(t, err)
+	if len(unread) != 1 {
+		t.Errorf("got %v, want one key", unread)
+	}
+}

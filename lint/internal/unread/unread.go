@@ -72,8 +72,10 @@ func (s *search) add(app *fleet.App, rendered *fleet.Render) (uses []*use) {
 	for _, name := range rendered.ParameterFiles {
 		s.parameterFiles[name] = true
 	}
-	for _, layer := range rendered.Layers {
-		if layer.Kind == output.Kustomization {
+	for i, layer := range rendered.Layers {
+		// A chart's own values.yaml is often listed in valueFiles too.
+		isSame := func(earlier output.Layer) bool { return earlier.Place == layer.Place && earlier.Chart == layer.Chart }
+		if layer.Kind == output.Kustomization || slices.ContainsFunc(rendered.Layers[:i], isSame) {
 			continue
 		}
 		u := &use{app: app, rendered: rendered, layer: layer, file: layer.Path}
