@@ -190,7 +190,9 @@ func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, 
 		dependency.Version = version
 	}
 	return &chart.Chart{
-		Metadata:  &chart.Metadata{APIVersion: chart.APIVersionV2, Name: dependency.Name, Version: version, AppVersion: cmp.Or(remote.Version, "*")},
+		Metadata: &chart.Metadata{
+			APIVersion: chart.APIVersionV2, Name: dependency.Name, Version: version, AppVersion: cmp.Or(remote.Version, "*"),
+		},
 		Templates: []*chart.File{marker},
 	}, nil
 }

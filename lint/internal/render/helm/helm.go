@@ -218,8 +218,13 @@ func (r *release) copyChart(original *chart.Chart, variant variant, originals ma
 }
 
 // survey notes the templates and charts that are in use once conditions have been applied.
-func (r *release) survey(c *chart.Chart, repository string, values manifest.Map, prefix string, originals map[*chart.File]*chart.File) {
-	use := output.Chart{Name: c.Name(), Version: c.Metadata.Version, Repository: source.WithoutCredentials(repository), SkipCRDs: r.SkipCRDs, Prefix: prefix}
+func (r *release) survey(
+	c *chart.Chart, repository string, values manifest.Map, prefix string, originals map[*chart.File]*chart.File,
+) {
+	use := output.Chart{
+		Name: c.Name(), Version: c.Metadata.Version, Repository: source.WithoutCredentials(repository),
+		SkipCRDs: r.SkipCRDs, Prefix: prefix,
+	}
 	if declared := declaration(c); declared != nil {
 		use.Name, use.Alias = r.unaliased(c, declared), declared.Alias
 	}

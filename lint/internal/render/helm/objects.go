@@ -65,7 +65,8 @@ func splitOutput(text string, keepsEnd bool) []string {
 	return documents
 }
 
-var knownHooks = strings.Fields("pre-install post-install pre-delete post-delete pre-upgrade post-upgrade pre-rollback post-rollback test test-success")
+var knownHooks = strings.Fields(`pre-install post-install pre-delete post-delete pre-upgrade post-upgrade
+	pre-rollback post-rollback test test-success`)
 
 // leavesOut reports whether Helm omits a hook from its output.
 func (r *release) leavesOut(object output.Object) bool {
