@@ -131,8 +131,8 @@ func denialRemedy(d lint.PolicyDenial) string {
 	}
 	switch d.Policy.Kind {
 	case podSecurityKind:
-		label := "pod-security.kubernetes.io/" + d.Mode
-		return fmt.Sprintf("change what the message lists, or give namespace %s a lower level with the label %s", d.Object.Namespace, label)
+		return "change what the message lists, or give namespace " + d.Object.Namespace +
+			" a lower level with the label pod-security.kubernetes.io/" + d.Mode
 	case "ResourceQuota":
 		return "state it for each container, or give the namespace a LimitRange with defaults"
 	case "LimitRange":

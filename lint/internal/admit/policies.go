@@ -23,7 +23,8 @@ type Judgement struct {
 // commonWith leaves the violations that there are under another schema too, whose defaults may differ.
 func (j Judgement) commonWith(other Judgement) Judgement {
 	j.Violations = slices.DeleteFunc(slices.Clone(j.Violations), func(v policychain.Violation) bool {
-		return !slices.ContainsFunc(other.Violations, func(w policychain.Violation) bool { return v.Policy == w.Policy && v.Rule == w.Rule })
+		isSame := func(w policychain.Violation) bool { return v.Policy == w.Policy && v.Rule == w.Rule }
+		return !slices.ContainsFunc(other.Violations, isSame)
 	})
 	return j
 }

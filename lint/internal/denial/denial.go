@@ -163,6 +163,11 @@ func (s sync) addNamespace(d *Denial) {
 	}
 	for _, held := range s.site.Declarations(d.Object.Namespace) {
 		d.Doubts = append(d.Doubts, held.Doubt)
+		// Argo CD does not look after such a namespace, and on Talos people label it by hand.
+		if isByDefault && held.IsBare {
+			d.Doubts = append(d.Doubts, doubt.LabelledByHand.Of(d.Object.Namespace))
+			return
+		}
 	}
 	if unrendered := s.site.Unrendered(d.Object.Namespace); isByDefault && len(unrendered) > 0 {
 		d.Doubts = append(d.Doubts, doubt.LabelledUnseen.Of(unrendered[0].Name()))

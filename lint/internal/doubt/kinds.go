@@ -80,6 +80,7 @@ const (
 	InForce
 	MutatedUnseen
 	LabelledUnseen
+	LabelledByHand
 	DefaultsUnseen
 	Rival
 	HookRuns
@@ -198,6 +199,7 @@ var wordings = [kindCount]wording{
 	InForce:        {"once", "{subject} is in force, which a first sync applies later"},
 	MutatedUnseen:  {"unless", "{subject}, which was not evaluated, changes it first"},
 	LabelledUnseen: {"unless", "{subject}, which could not be rendered in full, labels the namespace"},
+	LabelledByHand: {"unless", "namespace {subject} is labelled outside Argo CD"},
 	DefaultsUnseen: {"unless", "the CRD of {subject}, which is not at hand, has a default that meets it"},
 	Rival:          {"unless", "the cluster has the {detail} that {subject} renders"},
 	HookRuns:       {"when", "that hook runs"},

@@ -31,12 +31,12 @@ type holding struct {
 	Field string
 	// Object returns it as it is sent to the cluster.
 	Object func() policy.Object
+	// IsBare is set for a namespace that CreateNamespace=true makes without any metadata.
+	IsBare bool
 
 	app    *fleet.App
 	name   string
 	digest func() source.Digest
-	// isBare is set for a namespace that CreateNamespace=true makes without any metadata.
-	isBare bool
 }
 
 // shelf holds the objects of one kind in one namespace. Each Namespace is on a shelf of its own, under its name.
@@ -48,7 +48,8 @@ type shelf struct {
 func shelve(apps []*fleet.App) map[shelf][]*holding {
 	shelves := map[shelf][]*holding{}
 	add := func(app *fleet.App, index fleet.Index, key fleet.Key, object func() policy.Object) *holding {
-		h := &holding{ID: fleet.ObjectID{App: app.ID, Index: index}, Source: app.At(index), Field: "/metadata", app: app, name: key.Name}
+		id := fleet.ObjectID{App: app.ID, Index: index}
+		h := &holding{ID: id, Source: app.At(index), Field: "/metadata", app: app, name: key.Name}
 		h.Object = sync.OnceValue(object)
 		h.digest = sync.OnceValue(func() source.Digest {
 			return sha256.Sum256(manifest.JSON([]any{h.Object().Body, manifest.SortedKeys(h.Object().Unknown)}))
@@ -68,7 +69,7 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		createsNamespace := destination.Name != "" && app.HasSyncOption("CreateNamespace=true")
 		for i, object := range app.Objects {
 			if object.IsSynced() {
-				add(app, fleet.Index(i), object.Key(), func() policy.Object { return Sent(app, object) })
+				add(app, fleet.Index(i), object.Key(), func() policy.Object { return AsSent(app, object, object.Body) })
 				// Argo CD leaves a namespace to its manifest.
 				createsNamespace = createsNamespace && object.Key() != destination
 			}
@@ -76,7 +77,7 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		if createsNamespace {
 			h := add(app, fleet.ManifestIndex, destination, func() policy.Object { return createdNamespace(app) })
 			h.Field = managedMetadata
-			h.isBare = !manifest.Has(app.Object, managedMetadata)
+			h.IsBare = !manifest.Has(app.Object, managedMetadata)
 		}
 	}
 	return shelves
@@ -88,11 +89,6 @@ func createdNamespace(app *fleet.App) policy.Object {
 	managed := manifest.MapAt(app.Object, manifest.Keys(managedMetadata)...)
 	metadata := manifest.Merge(managed, manifest.Map{"name": app.Destination().Namespace})
 	return withUnknowns(manifest.Object{"apiVersion": "v1", "kind": manifest.Namespace.Kind, "metadata": metadata}, nil)
-}
-
-// Sent returns one of an Application's objects as Argo CD sends it.
-func Sent(app *fleet.App, object *fleet.Object) policy.Object {
-	return AsSent(app, object, object.Body)
 }
 
 // AsSent gives a form of an object its namespace and its tracking mark, and notes which of its values are unknown.
@@ -169,7 +165,7 @@ func (s Site) Find(key fleet.Key) (Held, bool) {
 func (s Site) Declarations(namespace string) []Held {
 	all := s.onShelf(shelf{manifest.Namespace, namespace})
 	for _, isBetter := range []func(Held) bool{
-		func(h Held) bool { return !h.isBare },
+		func(h Held) bool { return !h.IsBare },
 		func(h Held) bool { return !h.Doubt.Exists() },
 	} {
 		if slices.ContainsFunc(all, isBetter) {
@@ -177,7 +173,7 @@ func (s Site) Declarations(namespace string) []Held {
 		}
 	}
 	// Whoever else creates it, the namespace is the same.
-	if len(all) > 0 && all[0].isBare {
+	if len(all) > 0 && all[0].IsBare {
 		return all[:1]
 	}
 	return all

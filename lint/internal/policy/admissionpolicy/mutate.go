@@ -87,7 +87,8 @@ func (m *Mutation) mutate(i invocation, request policy.Request) policy.Object {
 		m.AddUnknown(i.ref(), i.missing...)
 		return before
 	}
-	m.Changes = append(m.Changes, policy.Change{Policy: i.ref(), Before: before.Body, After: request.Body, Sources: i.sources(source)})
+	change := policy.Change{Policy: i.ref(), Before: before.Body, After: request.Body, Sources: i.sources(source)}
+	m.Changes = append(m.Changes, change)
 	return request.Object
 }
 

@@ -32,13 +32,17 @@ func patchOf(mutation registration.Mutation) (expression.Role, string) {
 }
 
 // apply hands the value of a mutation's expression to the server's patcher.
-func apply(kind registration.PatchType, value ref.Val, request policy.Request, server Server) (manifest.Object, []policy.Missing, error) {
+func apply(
+	kind registration.PatchType, value ref.Val, request policy.Request, server Server,
+) (manifest.Object, []policy.Missing, error) {
 	object := &unstructured.Unstructured{}
 	if err := object.UnmarshalJSON(manifest.JSON(manifest.Map(request.Body))); err != nil {
 		return nil, nil, err
 	}
 	gvk := object.GroupVersionKind()
-	attributes := admission.NewAttributesRecord(object, nil, gvk, "", "", schema.GroupVersionResource{}, "", admission.Create, nil, false, nil)
+	// Only the expression would read the rest, and it has been evaluated.
+	var resource schema.GroupVersionResource
+	attributes := admission.NewAttributesRecord(object, nil, gvk, "", "", resource, "", admission.Create, nil, false, nil)
 	patchRequest := patch.Request{
 		VersionedAttributes: &admission.VersionedAttributes{
 			Attributes:      attributes,

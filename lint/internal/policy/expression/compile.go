@@ -59,7 +59,8 @@ func NewScope(hasParams bool) (*Scope, error) {
 
 // Define adds a variable for the expressions that are compiled later.
 func (s *Scope) Define(name, text string) error {
-	result := s.compiler.CompileAndStoreVariable(source{name, text, variable}, s.declarations(variable), environment.StoredExpressions)
+	definition := source{name, text, variable}
+	result := s.compiler.CompileAndStoreVariable(definition, s.declarations(variable), environment.StoredExpressions)
 	program, err := newProgram(text, result)
 	s.variables[name] = program
 	return err
@@ -67,7 +68,8 @@ func (s *Scope) Define(name, text string) error {
 
 // Compile compiles an expression.
 func (s *Scope) Compile(role Role, text string) (*Program, error) {
-	return newProgram(text, s.compiler.CompileCELExpression(source{"", text, role}, s.declarations(role), environment.StoredExpressions))
+	result := s.compiler.CompileCELExpression(source{"", text, role}, s.declarations(role), environment.StoredExpressions)
+	return newProgram(text, result)
 }
 
 // Seal ends compilation, and frees the compiler's environments.

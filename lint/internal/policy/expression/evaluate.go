@@ -215,7 +215,8 @@ func namespaceObject(namespace *policy.Namespace) *policy.Object {
 	}
 	object := namespace.Object
 	if !namespace.Shown {
-		object = object.WithUnknown("/metadata/labels", namespace.Missing()).WithUnknown("/metadata/annotations", namespace.Missing())
+		object = object.WithUnknown("/metadata/labels", namespace.Missing())
+		object = object.WithUnknown("/metadata/annotations", namespace.Missing())
 	}
 	return &object
 }

@@ -86,7 +86,8 @@ func readWebhooks(object policy.Object) []matcher {
 }
 
 func readConstraints(object policy.Object) []matcher {
-	criteria, _ := policy.Decode[registration.MatchResources](policy.Object{Body: manifest.MapAt(object.Body, "spec", "matchConstraints")})
+	constraints := manifest.MapAt(object.Body, "spec", "matchConstraints")
+	criteria, _ := policy.Decode[registration.MatchResources](policy.Object{Body: constraints})
 	return []matcher{byCriteria(criteria)}
 }
 

@@ -44,8 +44,11 @@ func consumersOf(request policy.Request) []consumer {
 	switch request.Body.GroupKind() {
 	case policy.Claim:
 		if claim, err := policy.Decode[corev1.PersistentVolumeClaim](request.Object); err == nil {
-			requests := claim.Spec.Resources.Requests
-			return []consumer{{kind: corev1.LimitTypePersistentVolumeClaim, requests: requests, fields: []string{"/spec/resources"}}}
+			return []consumer{{
+				kind:     corev1.LimitTypePersistentVolumeClaim,
+				requests: claim.Spec.Resources.Requests,
+				fields:   []string{"/spec/resources"},
+			}}
 		}
 	case policy.Pod:
 		if pod, err := policy.Decode[corev1.Pod](request.Object); err == nil && request.Old == nil {
@@ -68,7 +71,8 @@ func podConsumers(pod *corev1.Pod) []consumer {
 	for _, container := range policy.Containers(pod) {
 		field := container.Field + "/resources"
 		whole.fields = append(whole.fields, field)
-		all = append(all, consumer{corev1.LimitTypeContainer, container.Resources.Requests, container.Resources.Limits, []string{field}})
+		resources := container.Resources
+		all = append(all, consumer{corev1.LimitTypeContainer, resources.Requests, resources.Limits, []string{field}})
 	}
 	return append(all, whole)
 }

@@ -108,7 +108,12 @@ func (c Cluster) judge(request policy.Request, pod *corev1.Pod, m mode) policy.V
 	var ids, fields []string
 	for _, check := range c.checks(m.level) {
 		result := check.run(pod)
-		if missing := check.unknowns(request.Object); len(missing) > 0 {
+		missing := check.unknowns(request.Object)
+		if result.Allowed {
+			// What a platform fills in meets the standards.
+			missing = slices.DeleteFunc(missing, func(m policy.Missing) bool { return m.Kind == policy.MissingAssigned })
+		}
+		if len(missing) > 0 {
 			verdict.AddUnknown(ref, missing...)
 		} else if !result.Allowed {
 			failed = append(failed, result)

@@ -114,3 +114,10 @@ func TestEveryCheckHasItsFields(t *testing.T) {
 		}
 	}
 }
+
+func TestAFieldThatThePlatformFillsInIsUnknownOnlyIfItIsNeeded(t *testing.T) {
+	request := policytest.Pod(t, "securityContext: {seccompProfile: {type: RuntimeDefault}}, containers: [{name: a, securityContext: {"+hardened+"}}]")
+	request.Namespace = policytest.Namespace(t, restricted)
+	request.Object = request.WithAssigned("/spec/securityContext/runAsNonRoot", "/spec/securityContext/runAsUser")
+	policytest.Expect(t, Cluster{}.Validate(request), "unknown assigned spec.securityContext.runAsNonRoot")
+}

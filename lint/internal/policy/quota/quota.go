@@ -74,7 +74,7 @@ func (q *Quota) Validate(request policy.Request) (*Charge, policy.Verdict) {
 		verdict.AddUnknown(q.ref(), missing...)
 		return nil, verdict
 	}
-	if denial := q.unspecified(u.pod); denial != nil {
+	if denial := q.unspecified(u); denial != nil {
 		return nil, policy.Verdict{Denials: []policy.Denial{*denial}}
 	}
 	if q.incomplete {
@@ -97,8 +97,8 @@ func (q *Quota) Validate(request policy.Request) (*Charge, policy.Verdict) {
 // mandatory lists the resources that every container must state if a quota limits them.
 var mandatory = []corev1.ResourceName{"cpu", "limits.cpu", "limits.memory", "memory", "requests.cpu", "requests.memory"}
 
-func (q *Quota) unspecified(pod *corev1.Pod) *policy.Denial {
-	if pod == nil || hasPodResources(pod) {
+func (q *Quota) unspecified(u usage) *policy.Denial {
+	if u.pod == nil || hasPodResources(u.pod) || len(u.object.UnknownAt("/spec/resources")) > 0 {
 		return nil
 	}
 	denial := &policy.Denial{Policy: q.ref()}
@@ -109,10 +109,12 @@ func (q *Quota) unspecified(pod *corev1.Pod) *policy.Denial {
 		}
 		side, resource := splitName(name)
 		var containers []string
-		for _, container := range policy.Containers(pod) {
-			if _, stated := sideOf(container.Resources, side)[resource]; !stated {
+		for _, container := range policy.Containers(u.pod) {
+			field := container.Field + manifest.Pointer("resources", side, string(resource))
+			_, stated := sideOf(container.Resources, side)[resource]
+			if !stated && len(u.object.UnknownAt(field)) == 0 {
 				containers = append(containers, container.Name)
-				denial.Fields = append(denial.Fields, container.Field+manifest.Pointer("resources", side, string(resource)))
+				denial.Fields = append(denial.Fields, field)
 			}
 		}
 		if len(containers) == 0 {

@@ -44,6 +44,8 @@ func TestPods(t *testing.T) {
 		{"hard: {requests.ephemeral-storage: 1Gi}", bare, 1, ""},
 		{"hard: {requests.example.com/gpu: 1}", "containers: [{name: a, resources: {requests: {example.com/gpu: 2}}}]", 1, "deny…"},
 		{"hard: {limits.memory: 0}", "containers: [{name: a, resources: {limits: {memory: UNKNOWN}}}]", 1, "unknown value"},
+		{"hard: {limits.memory: 0}", "containers: [{name: a, resources: UNKNOWN}]", 1, "unknown value"},
+		{"hard: {pods: 0}", "containers: [{name: a, resources: UNKNOWN}]", 1, refused},
 		{"hard: {pods: UNKNOWN}", bare, 1, "unknown definition"},
 		{none + "scopes: [BestEffort]", bare, 1, refused},
 		{none + "scopes: [BestEffort]", gigabyte, 1, ""},

@@ -136,10 +136,28 @@ func (u *usage) unknowns(name corev1.ResourceName) []policy.Missing {
 	if u.claim != nil && strings.Contains(string(name), byStorageClass) {
 		missing = u.object.UnknownAt("/spec/storageClassName")
 	}
-	for _, field := range u.amounts[name].fields {
+	fields := u.amounts[name].fields
+	if u.pod != nil && isCompute(name) {
+		// An unknown value may stand for a whole stanza, or be one that the platform adds.
+		side, resource := splitName(name)
+		below := manifest.Pointer("resources", side, string(resource))
+		fields = []string{"/spec" + below}
+		for _, container := range policy.Containers(u.pod) {
+			fields = append(fields, container.Field+below)
+		}
+	}
+	for _, field := range fields {
 		missing = append(missing, u.object.UnknownAt(field)...)
 	}
 	return missing
+}
+
+// isCompute reports whether a quota's resource is one that containers ask for, and not a count of objects.
+func isCompute(name corev1.ResourceName) bool {
+	side, resource := splitName(name)
+	isPrefixed := side == "limits" || resource != name
+	return isPrefixed && resource != corev1.ResourceStorage || slices.Contains(mandatory, name) ||
+		name == corev1.ResourceEphemeralStorage || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 }
 
 // splitName returns "limits" and "cpu" for limits.cpu. A bare name stands for requests.
