@@ -39,7 +39,7 @@ func (c *chain) applyPolicies() {
 	if !policychain.Covers(cluster, c.Object, c.Key.Namespace) {
 		return
 	}
-	sent := site.AsSent(c.Policies.app, c.Source, c.object)
+	sent := site.AsSent(c.Source, c.object)
 	result := policychain.Admit(cluster, sent)
 	c.judgement = Judgement{result.Violations, result.Unknowns, result.Demands}
 	if len(result.Changes) == 0 {

@@ -9,7 +9,6 @@ import (
 	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
-	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/policy"
@@ -26,7 +25,6 @@ import (
 // Policies is a site as the chain of policies reads it for one Application. It asks the site each thing once.
 type Policies struct {
 	site       site.Reader
-	app        *fleet.App
 	set        func() *admissionpolicy.Set
 	foreign    func() []foreign.Mutator
 	held       memo.Table[policy.Key, []site.Held]
@@ -36,13 +34,12 @@ type Policies struct {
 }
 
 // PoliciesOf returns those that an Application's objects meet, or nil if its cluster has none.
-func PoliciesOf(reader site.Reader, app *fleet.App) *Policies {
+func PoliciesOf(reader site.Reader) *Policies {
 	if !reader.HasPolicies() {
 		return nil
 	}
 	return &Policies{
 		site:    reader,
-		app:     app,
 		set:     sync.OnceValue(reader.AdmissionPolicies),
 		foreign: sync.OnceValue(reader.ForeignMutators),
 	}

@@ -69,7 +69,7 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		createsNamespace := destination.Name != "" && app.HasSyncOption("CreateNamespace=true")
 		for i, object := range app.Objects {
 			if object.IsSynced() {
-				add(app, fleet.Index(i), object.Key(), func() policy.Object { return AsSent(app, object, object.Body) })
+				add(app, fleet.Index(i), object.Key(), func() policy.Object { return AsSent(object, object.Body) })
 				// Argo CD leaves a namespace to its manifest.
 				createsNamespace = createsNamespace && object.Key() != destination
 			}
@@ -92,18 +92,15 @@ func createdNamespace(app *fleet.App) policy.Object {
 }
 
 // AsSent gives a form of an object its namespace and its tracking mark, and notes which of its values are unknown.
-func AsSent(app *fleet.App, object *fleet.Object, body manifest.Object) policy.Object {
-	if object.Namespace == "" {
-		body = manifest.Remove(body, "/metadata/namespace")
-	} else {
-		body = manifest.Set(body, "/metadata/namespace", object.Namespace)
-	}
-	return withUnknowns(app.Tracked(body), object.Unstable)
+func AsSent(object *fleet.Object, body manifest.Object) policy.Object {
+	form := *object
+	form.Body = manifest.Remove(body, "/metadata/namespace")
+	return withUnknowns(form.AsApplied(), slices.Concat(object.Unstable, object.Unknown, object.MadeUp()))
 }
 
-func withUnknowns(body manifest.Object, unstable []string) policy.Object {
+func withUnknowns(body manifest.Object, unknown []string) policy.Object {
 	object := policy.Object{Body: body, Unknown: map[string]policy.Missing{}}
-	for _, field := range slices.Concat(unstable, apiserver.Placeholders(body)) {
+	for _, field := range slices.Concat(unknown, apiserver.Placeholders(body)) {
 		object.Unknown[field] = policy.Missing{Kind: policy.MissingValue}
 	}
 	return object

@@ -80,7 +80,7 @@ func judge(app *fleet.App, sites *site.Sites) *Verdict {
 		return v
 	}
 	cluster := v.read.Destination(sites, app)
-	policies := admit.PoliciesOf(cluster, app)
+	policies := admit.PoliciesOf(cluster)
 	for index, object := range app.Indexed() {
 		isOnlyASize := object.Presumption != nil && object.Presumption.Hazard == nil
 		if object.IsApplied() && !isOnlyASize {
@@ -118,7 +118,7 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 // It is zero if there is none.
 func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	cluster := new(site.Log).Destination(sites, object.Owner)
-	shown := try(cluster, admit.PoliciesOf(cluster, object.Owner), object.Owner, object).shown
+	shown := try(cluster, admit.PoliciesOf(cluster), object.Owner, object).shown
 	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
 	return shown
 }
