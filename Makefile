@@ -45,7 +45,7 @@ docs:
 	go test ./internal/docs ./lint/internal/catalogue/mutator -update
 
 bench:
-	go test -run '^$$' -bench . -benchtime 5x ./cmd/synclint ./lint ./rego ./rules
+	go test -run '^$$' -bench . -benchtime 5x ./cmd/synclint ./lint ./rego ./rules ./lint/internal/manifest
 
 # Compares synclint's verdicts with those of a real API server. It needs etcd and kube-apiserver on PATH.
 SEED ?= 1

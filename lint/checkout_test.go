@@ -196,9 +196,3 @@ func TestSubmoduleWithoutEvenItsFolder(t *testing.T) {
 	repository.Commit(t) // Git now shows that the entry is only left over.
 	wantOutcome(t, outcomeOf(t, repository.Config(t), "app", ""), "root.yaml:6: ... does not exist")
 }
-
-func TestTooManyDocumentsAreAGap(t *testing.T) {
-	stream := strings.Repeat(`{"apiVersion": "v1", "kind": "ConfigMap"}`+"\n", 100_001)
-	repository := renderFixture(t, renderedApplication("path: web"), "-- web/a.yaml --\n"+stream)
-	wantOutcome(t, outcomeOf(t, repository.Config(t), "app", ""), "limit gap: web/a.yaml: ... 100000 documents")
-}

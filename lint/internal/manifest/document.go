@@ -36,6 +36,17 @@ func Split(text []byte) []Document {
 	return []Document{{Text: text, Line: 1, fault: fault}}
 }
 
+// CheckDocumentCount returns the error of a stream with too many documents, for text that something else will split.
+func CheckDocumentCount(text []byte) *SyntaxError {
+	if bytes.Count(text, []byte("\n")) < maxDocuments {
+		return nil
+	}
+	if documents := Split(text); len(documents) == 1 && documents[0].IsRefusedStream() {
+		return documents[0].fault
+	}
+	return nil
+}
+
 // splitYAML stops once it is past the limit, as splitJSON does.
 func splitYAML(text []byte) []Document {
 	var documents []Document

@@ -37,6 +37,9 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
 		}
+		if syntax := manifest.CheckDocumentCount([]byte(texts[name])); syntax != nil {
+			return nil, new(output.Limit("the output of " + name + ": " + syntax.Message))
+		}
 		for _, text := range splitOutput(texts[name], isHelm4(r.ArgoCD)) {
 			found, err := output.Read(manifest.Document{Text: []byte(text), Line: 1}, r.templates[name].origin)
 			if err != nil {

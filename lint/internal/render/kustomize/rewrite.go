@@ -25,13 +25,13 @@ func (b *build) intercept(name string, data []byte) ([]byte, error) {
 		if bytes.Contains(data, []byte("builtin")) && downloads(data) {
 			return nil, unsupported(b.describe(name) + " has a built-in plugin download a file")
 		}
-		err := b.checkAliases(name, data)
+		err := b.checkLimits(name, data)
 		if b.marks != nil {
 			data = b.marks.add(name, data)
 		}
 		return data, err
 	}
-	if err := b.checkAliases(name, data); err != nil {
+	if err := b.checkLimits(name, data); err != nil {
 		return nil, err
 	}
 	k := &kustomization{build: b, file: name, dir: path.Dir(name)}
@@ -66,8 +66,11 @@ func mayHaveAlias(data []byte) bool {
 	}
 }
 
-// checkAliases applies synclint's alias limit, since Kustomize expands aliases without one.
-func (b *build) checkAliases(name string, data []byte) error {
+// checkLimits applies synclint's limits on documents and aliases, since Kustomize has none.
+func (b *build) checkLimits(name string, data []byte) error {
+	if syntax := manifest.CheckDocumentCount(data); syntax != nil {
+		return new(output.Limit(b.describe(name) + ": " + syntax.Message))
+	}
 	if !bytes.Contains(data, []byte("&")) || !mayHaveAlias(data) {
 		return nil
 	}
