@@ -7,6 +7,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/apiserver"
+	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -44,7 +45,9 @@ func (t *trial) refusals(index fleet.Index, violations []Violation) []Refusal {
 	var all []Refusal
 	for _, r := range found {
 		mayFollowFromOmission := omits && !r.IsSelfContained()
-		if t.isToldElsewhere(r, violations) || isMisspelt && mayFollowFromOmission && !r.Omission {
+		// OpenShift serves many of its kinds from API servers of its own, which allow more names.
+		isAggregated := r.Condition.Kind == apiserver.DefinedByCRD && catalogue.IsOpenShiftKind(t.object.Body.GroupKind())
+		if isAggregated || t.isToldElsewhere(r, violations) || isMisspelt && mayFollowFromOmission && !r.Omission {
 			continue
 		}
 		refusal := t.describe(r)
