@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/schema"
 )
 
@@ -46,11 +47,19 @@ func (s *Surveyor) catalogueValidators(object manifest.Object, version *semver.V
 		var validators []*apiserver.Schema
 		for _, release := range slices.Backward(releases) {
 			if !isBefore(shared.To, release.From) {
-				validators = append(validators, s.validatorOf(release.Schema))
+				validators = append(validators, cataloguedValidator(release.Schema))
 			}
 		}
 		return validators
 	})
+}
+
+// catalogued is shared by all sessions, as compiling Argo CD's own kinds takes longer than a small run. It cannot outgrow
+// the catalogue.
+var catalogued memo.Table[*schema.Schema, *apiserver.Schema]
+
+func cataloguedValidator(shape *schema.Schema) *apiserver.Schema {
+	return catalogued.Get(shape, func() *apiserver.Schema { return apiserver.SchemaFromOpenAPI(shape.OpenAPI) })
 }
 
 func isBefore(a, b string) bool { return semver.MustParse(a).LessThan(semver.MustParse(b)) }
