@@ -3,6 +3,7 @@ package apiserver
 import (
 	stdjson "encoding/json"
 	"errors"
+	"regexp"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/install"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -75,11 +76,21 @@ func decode(object manifest.Object) (runtime.Object, []misfit, error) {
 	return internal, misfits, err
 }
 
+// vastExponent matches a JSON string that would take the parser of quantities hours.
+var vastExponent = regexp.MustCompile(`" *[-+]?[\d.]*[eE][-+]?\d{4,} *"`)
+
 // decodeInto returns a copy of empty that holds all of an object that fits, and the values that do not.
 func decodeInto(empty runtime.Object, object manifest.Map) (runtime.Object, []misfit, error) {
 	unmarshal := func(value any) (runtime.Object, error) {
 		typed := empty.DeepCopyObject()
-		return typed, json.Unmarshal(manifest.JSON(value), typed)
+		text := manifest.JSON(value)
+		// Such a string may as well be a commit's hash. Only if its field is a quantity does a word not fit there.
+		if vastExponent.Match(text) {
+			if err := json.Unmarshal(vastExponent.ReplaceAll(text, []byte(`"word"`)), empty.DeepCopyObject()); err != nil {
+				return typed, err
+			}
+		}
+		return typed, json.Unmarshal(text, typed)
 	}
 	if typed, err := unmarshal(object); err == nil {
 		return typed, nil, nil

@@ -85,6 +85,9 @@ func compile(version apiextensionsv1.CustomResourceDefinitionVersion) (*compiled
 	if compiled.structural, err = structuralschema.NewStructural(&props); err != nil {
 		return nil, ErrBadSchema
 	}
+	if growth(compiled.structural) > maxGrowth {
+		return nil, ErrBadSchema
+	}
 	if compiled.openAPI, _, err = validation.NewSchemaValidator(&props); err != nil {
 		return nil, ErrBadSchema
 	}
@@ -93,4 +96,38 @@ func compile(version apiextensionsv1.CustomResourceDefinitionVersion) (*compiled
 		compiled.subresources = *version.Subresources
 	}
 	return compiled, nil
+}
+
+// maxGrowth is far more values than fit into an object that the server stores.
+const maxGrowth = 10e6
+
+// growth bounds how many values defaulting can make of one. Defaults that hold several objects multiply at each level.
+func growth(schema *structuralschema.Structural) float64 {
+	if schema == nil {
+		return 0
+	}
+	below := growth(schema.Items)
+	if schema.AdditionalProperties != nil {
+		below += growth(schema.AdditionalProperties.Structural)
+	}
+	for _, property := range schema.Properties {
+		below += growth(&property)
+	}
+	return 1 + below*float64(max(1, widest(schema.Default.Object)))
+}
+
+// widest returns how many objects a value holds side by side.
+func widest(value any) (count int) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			count += widest(item)
+		}
+	case map[string]any:
+		for _, entry := range value {
+			count += widest(entry)
+		}
+		count = max(count, 1)
+	}
+	return count
 }
