@@ -17,7 +17,7 @@ linters:
     - wastedassign
   settings:
     misspell:
-      ignore-rules: [misspelt]
+      ignore-rules: [misspelt, aplication, applicaiton] # The others are slips that tests make on purpose.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -72,7 +72,7 @@ func objection(from, to string) string {
 
 func TestImportsPointOneWay(t *testing.T) {
 	project, imports := os.DirFS("../.."), 0
-	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
 		if path.Base(name) == "testdata" {
 			return fs.SkipDir
 		}

@@ -163,7 +163,8 @@ func dropTypeDependent(spec, was *core.ServiceSpec) {
 		spec.LoadBalancerClass = nil
 	}
 	isExposed := spec.Type == core.ServiceTypeLoadBalancer || spec.Type == core.ServiceTypeNodePort
-	if !isExposed && spec.ExternalTrafficPolicy == was.ExternalTrafficPolicy && len(spec.ExternalIPs) == 0 {
+	hasExternalIPs := len(spec.ExternalIPs) > 0 //nolint:staticcheck // Deprecated, but in use.
+	if !isExposed && spec.ExternalTrafficPolicy == was.ExternalTrafficPolicy && !hasExternalIPs {
 		spec.ExternalTrafficPolicy = ""
 	}
 	if spec.Type == core.ServiceTypeExternalName {

@@ -47,9 +47,9 @@ func ClearOldDrafts(dir string) {
 
 // ClearDrafts removes what killed runs left in and below a folder. It follows no link.
 func ClearDrafts(top string) {
-	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil: // Tidying is no reason to fail.
+		case entry == nil: // The top cannot be read, and tidying is no reason to fail.
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
 		case isDraft(entry):

@@ -35,7 +35,7 @@ func digestOfSettings(s *argocd.Settings) source.Digest {
 func (a *App) sum(settings source.Digest) source.Digest {
 	sum := sha256.New()
 	sum.Write(settings[:])
-	sum.Write(manifest.JSON(a.Application.Object))
+	sum.Write(manifest.JSON(a.Object))
 	sum.Write(manifest.JSON(a.Manifest.Body))
 	sum.Write(a.Manifest.appendPlacement(nil))
 	fmt.Fprintf(sum, "%t %q %q %q %q", a.IsRoot(), a.Namespace, a.Host, a.Cluster, a.Selector)

@@ -204,5 +204,6 @@ func (p *prediction) addCreations(after *fleet.App) {
 func (p *prediction) willExist(after *fleet.App) bool {
 	top := after.Lineage[0].App
 	wasManaged := p.Before(top) != nil && !p.Before(top).IsRoot()
-	return !isShelved(after) && !(top.IsRoot() && wasManaged)
+	isLeftOver := top.IsRoot() && wasManaged
+	return !isShelved(after) && !isLeftOver
 }

@@ -159,7 +159,7 @@ func compareChanges(a, b *Change) int {
 		strings.Compare(a.App.Environment, b.App.Environment),
 		strings.Compare(a.App.RootFile, b.App.RootFile),
 		strings.Compare(a.App.Cluster.Key, b.App.Cluster.Key),
-		strings.Compare(x.GroupKind.String(), y.GroupKind.String()),
+		strings.Compare(x.String(), y.String()),
 		strings.Compare(x.Namespace, y.Namespace),
 		strings.Compare(x.Name, y.Name),
 		cmp.Compare(a.Action, b.Action),

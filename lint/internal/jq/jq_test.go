@@ -45,12 +45,12 @@ func TestLimitsAreNamed(t *testing.T) {
 
 func TestAStuckFunctionIsLeftBehindAndNotCalledAgain(t *testing.T) {
 	calls := make(chan bool, 2)
-	stuck := func(any) any {
+	stuck := func(input any) any {
 		calls <- true
 		for t.Context().Err() == nil { // Only work counts against the limit.
 			runtime.Gosched()
 		}
-		return nil
+		return input
 	}
 	library := Library{Filters: map[string]func(any) any{"stuck": stuck}}
 	program, _ := library.Compile("stuck")

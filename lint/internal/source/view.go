@@ -180,7 +180,7 @@ func (v View) noteUnseen(question Question, unseen *Unseen) *Unseen {
 func (v View) Stat(path string) (string, Kind) {
 	v.note(AskStat, path)
 	found := v.tree.resolve(path)
-	v.noteUnseen(AskStat, found.unseen)
+	_ = v.noteUnseen(AskStat, found.unseen)
 	return found.path, found.kind
 }
 
@@ -194,7 +194,7 @@ func (v View) Is(path string, kind Kind) bool {
 func (v View) List(dir string) []Entry {
 	v.note(AskList, dir)
 	listed := v.tree.list(dir)
-	v.noteUnseen(AskList, listed.unseen)
+	_ = v.noteUnseen(AskList, listed.unseen)
 	return listed.entries
 }
 

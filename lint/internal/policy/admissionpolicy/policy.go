@@ -87,7 +87,7 @@ func (c *Compiler) NewSet(objects []policy.Object) *Set {
 		}
 		d := &definition{key: key, policySpec: decoded.Spec, bindings: bindings[key], unsure: isUnsure(object)}
 		d.compiled = c.bySpec.Get(string(manifest.JSON(object.Body["spec"])), func() func() (*programs, error) {
-			return sync.OnceValues(d.policySpec.compile)
+			return sync.OnceValues(d.compile)
 		})
 		if key.GroupKind == Validating {
 			set.validating = append(set.validating, d)

@@ -87,7 +87,7 @@ func (f *files) local(name string) string {
 // lacking notes in a problem that it comes from the absence of a file, and returns the problem.
 func (f *files) lacking(problem *output.Problem, name string) *output.Problem {
 	if view, _, within, ok := f.split(name); ok {
-		problem.Lacking(view, within)
+		return problem.Lacking(view, within)
 	}
 	return problem
 }
@@ -106,14 +106,15 @@ func (f *files) content(name string) ([]byte, error) {
 func (f *files) ReadFile(name string) ([]byte, error) {
 	name = path.Clean(filepath.ToSlash(name))
 	data, err := f.content(name)
-	if err == nil {
+	switch {
+	case err == nil:
 		f.read = append(f.read, name)
 		if data, err = f.intercept(name, data); err != nil && f.refusal == nil {
 			f.refusal = err
 		}
-	} else if errors.Is(err, source.ErrTooLarge) {
+	case errors.Is(err, source.ErrTooLarge):
 		f.refusal = err
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		f.missing = name
 	}
 	return data, err

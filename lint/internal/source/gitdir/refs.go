@@ -27,7 +27,8 @@ var rootRef = regexp.MustCompile(`^[A-Z_]*HEAD$`)
 // Ref looks up a ref by its full name.
 func (r *Repository) Ref(name string) (Ref, error) {
 	isRoot := rootRef.MatchString(name)
-	if !isRoot && (!strings.HasPrefix(name, "refs/") || plumbing.ReferenceName(name).Validate() != nil) {
+	isWellFormed := strings.HasPrefix(name, "refs/") && plumbing.ReferenceName(name).Validate() == nil
+	if !isRoot && !isWellFormed {
 		return Ref{}, nil
 	}
 	dir := r.CommonDir

@@ -106,7 +106,7 @@ func (a *analysis) followOwnTexts(charts []Chart) {
 			}
 		}
 	}
-	for i := 0; i < len(a.literals); i++ { // A text can hold more.
+	for i := 0; i < len(a.literals); i++ { //nolint:intrange // A text can hold more, so the list grows.
 		a.followText(a.literals[i])
 	}
 }
