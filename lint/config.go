@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/synclint/synclint/lint/internal/config"
+	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/session"
 )
 
@@ -26,6 +27,8 @@ type Config struct {
 	// AllowDelete holds globs, as Kind/name or Kind/namespace/name, of the objects that the change is meant to delete.
 	// The Synclint-Delete trailers of its commits add to them.
 	AllowDelete []string
+	// Filter narrows what Run, Open, Fix, WriteBaseline and PredictImpact are about.
+	Filter Filter
 	// Unreached also checks the manifests that no Application renders.
 	Unreached bool
 	// Untrusted refuses a configuration that reads outside the repository.
@@ -80,6 +83,7 @@ func (c *Config) options() session.Options {
 		Since:         c.Since,
 		Baseline:      c.Baseline,
 		AllowDelete:   c.AllowDelete,
+		Filter:        narrow.Filter(c.Filter),
 		Unreached:     c.Unreached,
 		Untrusted:     c.Untrusted,
 		Progress:      c.Progress,

@@ -21,6 +21,8 @@ type Impact struct {
 	// Unchecked counts the Applications with gaps that the merge seems to leave alone.
 	Unchecked   int      `json:"unchecked"`
 	Assumptions []string `json:"assumptions"`
+	// Narrowed is nil without Config.Filter.
+	Narrowed *Narrowing `json:"narrowed,omitempty"`
 }
 
 // Fate is what becomes of an object.
@@ -102,12 +104,17 @@ func PredictImpact(ctx context.Context, config *Config) (*Impact, error) {
 		if err != nil {
 			return nil, err
 		}
-		predicted := comparison.Impact()
+		selection := head.Select(comparison)
+		if err := selection.Mismatch(); err != nil {
+			return nil, err
+		}
+		predicted := selection.Impact(comparison.Impact())
 		return &Impact{
 			Changes:      convert(predicted.Changes, func(c *impact.Change) Change { return newChange(c, predicted, head) }),
 			Applications: convert(predicted.Syncs, newSync),
 			Unknown:      convert(predicted.Unknowns, newUnknown),
-			Unchecked:    predicted.Unchecked,
+			Unchecked:    len(predicted.Unchecked),
+			Narrowed:     newNarrowing(selection, head.Tree),
 			Assumptions:  convert(head.Fleet.Assumptions, source.WithoutCredentials),
 		}, ctx.Err()
 	})

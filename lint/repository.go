@@ -10,6 +10,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/draft"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/memo"
+	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/session"
 )
 
@@ -20,6 +21,8 @@ type Repository struct {
 	base       *Repository
 	pairing    *fleet.Pairing
 	comparison *session.Comparison
+	// selection is nil unless Open was given a filter.
+	selection *narrow.Selection
 
 	applications, sets []*Application
 	// Each Application and object has one view, so that rules can compare them by pointer.
@@ -105,9 +108,13 @@ func (r *Repository) Assumptions() []string {
 	return append([]string{}, r.snapshot.Fleet.Assumptions...)
 }
 
-// Coverage accounts for every Application, and for the sets and roots that may stand for more.
+// Coverage accounts for every selected Application, and for the sets and roots that may stand for more.
 func (r *Repository) Coverage() []Checked {
-	return convert(coverage.Account(r.snapshot.Fleet, r.snapshot.Locator), newChecked)
+	return convert(r.selection.Account(r.account()), newChecked)
+}
+
+func (r *Repository) account() []coverage.Entry {
+	return coverage.Account(r.snapshot.Fleet, r.snapshot.Locator)
 }
 
 // Presumed returns the objects that charts which are not at hand are known to render. Each has only the fields that the
@@ -123,7 +130,7 @@ func (r *Repository) Presumed() []*Object {
 // DraftConfig returns a commented .synclint.yaml. It confirms what was inferred, and has comments to fill in for what
 // could not be seen.
 func (r *Repository) DraftConfig() []byte {
-	return draft.Config(r.snapshot.Fleet, coverage.Account(r.snapshot.Fleet, r.snapshot.Locator))
+	return draft.Config(r.snapshot.Fleet, r.account())
 }
 
 // Remember returns what compute returned in an earlier run for the same key and the same Application, or calls it. An

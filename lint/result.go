@@ -11,7 +11,7 @@ import (
 
 // Result is the outcome of a run. It is the same for the same input, and none of its slices is nil.
 type Result struct {
-	// Applications holds every Application, and every ApplicationSet that could not be expanded in full.
+	// Applications holds every selected Application, and every ApplicationSet that could not be expanded in full.
 	Applications []Checked `json:"applications"`
 	// Findings is sorted by location.
 	Findings []Finding `json:"findings"`
@@ -20,6 +20,10 @@ type Result struct {
 	// Unevaluated holds the policies whose verdict on some objects is unknown. Assumptions has a line for each.
 	Unevaluated []Unevaluated `json:"unevaluated"`
 	Hidden      Hidden        `json:"hidden"`
+	// Narrowed is nil without Config.Filter.
+	Narrowed *Narrowing `json:"narrowed,omitempty"`
+	// Unsearched counts the folders and files in which synclint could not look for Applications. Assumptions tells of them.
+	Unsearched int `json:"-"`
 	// Rules holds the rules that ran, sorted by ID.
 	Rules []*Rule `json:"-"`
 }
@@ -76,11 +80,13 @@ func newResult(state fix.State, rules ruleSet) *Result {
 		return nil
 	}
 	return &Result{
-		Applications: explained(state.Coverage, state.Findings),
+		Applications: explained(state.Selection.Account(state.Coverage), state.Findings),
 		Findings:     convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
 		Assumptions:  append([]string{}, state.Assumptions...),
 		Unevaluated:  convert(state.Unknowns, newUnevaluated),
 		Hidden:       Hidden(state.Hidden),
+		Narrowed:     newNarrowing(state.Selection, state.Tree),
+		Unsearched:   len(state.Fleet.Unseen),
 		Rules:        rules.among(state.Rules),
 	}
 }

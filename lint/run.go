@@ -6,6 +6,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/engine"
 	"github.com/synclint/synclint/lint/internal/fix"
 	"github.com/synclint/synclint/lint/internal/limit"
+	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/session"
 )
 
@@ -34,12 +35,13 @@ func Open(ctx context.Context, config *Config) (*Repository, error) {
 }
 
 // WriteBaseline lints a repository as Run does, but without Config.Baseline and Config.Since, and records the findings
-// in a file. The Result counts them as hidden. Old entries stay if their Application could not be checked in full.
+// in a file. The Result counts them as hidden. Old entries stay if their Application could not be checked in full,
+// or if Config.Filter leaves them out.
 func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file string) (*Result, error) {
 	everything := *config
 	everything.Baseline, everything.Since = "", ""
 	return once(&everything, func(s *Session) (*Result, error) {
-		old, err := session.EntriesToReplace(file)
+		old, err := session.EntriesToReplace(file, !narrow.Filter(config.Filter).IsEmpty())
 		if err != nil {
 			return nil, err
 		}

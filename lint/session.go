@@ -56,7 +56,12 @@ func (s *Session) Open(ctx context.Context) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newRepository(snapshot, nil), nil
+	repository := newRepository(snapshot, nil)
+	repository.selection = snapshot.Select(nil)
+	if err := repository.selection.Mismatch(); err != nil {
+		return nil, err
+	}
+	return repository, nil
 }
 
 // Run is the function Run, on the repository as it is now.

@@ -21,9 +21,28 @@ var gapPhrases = map[string]struct{ one, many string }{
 	"error":      {"source does not render", "sources do not render"},
 }
 
-// CoverageSummary returns a line such as "57 Applications: 41 checked, 4 in part, 12 not (9 charts are not cached)".
+// CoverageSummary returns a line such as "57 Applications: 41 checked, 4 in part, 12 not (9 charts are not cached)". It
+// goes on to say how the run was narrowed, if it was.
 func (r *Result) CoverageSummary() string {
-	if len(r.Applications) == 0 {
+	if r.Narrowed != nil {
+		return r.coverageCounts() + "; " + r.Narrowed.Summary()
+	}
+	return r.coverageCounts()
+}
+
+// IsComplete reports whether Applications were found, and each selected one was checked in full.
+func (r *Result) IsComplete() bool {
+	hasGap := func(application Checked) bool { return application.Coverage != FullCoverage }
+	return r.foundApplications() && !slices.ContainsFunc(r.Applications, hasGap)
+}
+
+// foundApplications is also true if a filter selects only what the change deletes.
+func (r *Result) foundApplications() bool {
+	return len(r.Applications) > 0 || r.Narrowed != nil && r.Narrowed.LeftOut > 0
+}
+
+func (r *Result) coverageCounts() string {
+	if !r.foundApplications() {
 		return "No Applications found: nothing was checked"
 	}
 	degrees := map[Coverage]int{}

@@ -8,7 +8,7 @@ import (
 
 func newAppsCommand() *cobra.Command {
 	var (
-		repository target
+		repository narrowedTarget
 		format     string
 	)
 	command := &cobra.Command{
@@ -20,7 +20,7 @@ from each provider of a CRD, namespace or webhook to its consumers, which is red
 	repository.addFlags(command)
 	addFormatFlag(command, &format, "text", "mermaid", "dot")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, err := repository.open(command, args)
+		rendered, _, err := repository.openSelected(command, args)
 		if err != nil {
 			return err
 		}

@@ -13,13 +13,14 @@ import (
 )
 
 type checkOptions struct {
-	target
+	narrowedTarget
 	outputs
 	fixing
 	comparing
 	failOn                  string
 	baseline, writeBaseline string
 	unreached, failOnGaps   bool
+	rules                   []string
 }
 
 var thresholds = []string{"error", "warning", "note", "never"}
@@ -31,11 +32,12 @@ func newCheckCommand() *cobra.Command {
 		Short: "Lint the repository that holds PATH, without the network",
 		RunE:  options.run,
 	}
-	options.target.addFlags(command)
+	options.narrowedTarget.addFlags(command)
 	options.outputs.addFlags(command)
 	options.fixing.addFlags(command)
 	options.comparing.addFlags(command, "report only what is new since the merge base with `REV`")
 	flags := command.Flags()
+	flags.StringArrayVar(&options.rules, "rule", nil, "only the findings of the rule with this `ID`; may be repeated")
 	flags.StringVar(&options.baseline, "baseline", "", "leave out the findings that `FILE` lists (default: baseline in the configuration)")
 	flags.StringVar(&options.writeBaseline, "write-baseline", "", "record every finding in `FILE`, for --baseline")
 	flags.StringVar(&options.failOn, "fail-on", "error", "exit with 1 from this `SEVERITY` up: error, warning, note or never")
@@ -68,6 +70,7 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	config.Unreached = o.unreached
+	config.Filter.Rules = splitLists(o.rules)
 	o.applyTo(config)
 	if command.Flags().Changed("baseline") {
 		config.Baseline = o.baseline
@@ -83,7 +86,7 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if o.failOnGaps && !isFullyChecked(result) {
+	if o.failOnGaps && !result.IsComplete() {
 		fmt.Fprintln(command.ErrOrStderr(), "synclint: --fail-on-gaps:", result.CoverageSummary())
 		return errFindings
 	}
@@ -91,12 +94,6 @@ func (o *checkOptions) run(command *cobra.Command, args []string) error {
 		return errFindings
 	}
 	return nil
-}
-
-// isFullyChecked is false for a repository without Applications, where nothing was checked.
-func isFullyChecked(result *lint.Result) bool {
-	hasGap := func(application lint.Checked) bool { return application.Coverage != lint.FullCoverage }
-	return len(result.Applications) > 0 && !slices.ContainsFunc(result.Applications, hasGap)
 }
 
 // lint checks, and fixes or records the findings if asked to. It calls done when the rendering is over.
@@ -116,7 +113,7 @@ func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules [
 	if done(); err != nil {
 		return nil, err
 	}
-	return o.carryOut(command.OutOrStdout(), command.ErrOrStderr(), fixes)
+	return o.carryOut(command.OutOrStdout(), command.ErrOrStderr(), fixes, o.quiet)
 }
 
 // recorded says what --write-baseline did and, unless a baseline is in use, what is left to do.

@@ -7,10 +7,7 @@ import (
 )
 
 func newDiffCommand() *cobra.Command {
-	var (
-		repository target
-		name       string
-	)
+	var repository narrowedTarget
 	command := &cobra.Command{
 		Use:   "diff [PATH]",
 		Short: "Print the diff that Argo CD will still show after a sync, with its causes",
@@ -19,9 +16,8 @@ passwords and tokens are masked. It exits with 1 if there is a difference, or if
 Application.`,
 	}
 	repository.addFlags(command)
-	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, applications, err := repository.openSelected(command, args, name)
+		rendered, applications, err := repository.openSelected(command, args)
 		if err != nil {
 			return err
 		}
@@ -30,7 +26,7 @@ Application.`,
 		if err != nil {
 			return err
 		}
-		if err := warnOfGaps(command, rendered, applications, name); err != nil || !differs {
+		if err := warnOfGaps(command, rendered, applications); err != nil || !differs {
 			return err
 		}
 		return errFindings

@@ -46,7 +46,7 @@ func (f *fixing) validate(formats, args []string) error {
 }
 
 // carryOut writes the fixes, or their diff. It returns the result for the files as they are afterwards.
-func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes) (*lint.Result, error) {
+func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes, isQuiet bool) (*lint.Result, error) {
 	verb, result := "fixed", fixes.After
 	var err error
 	if f.dryRun {
@@ -76,7 +76,9 @@ func (f *fixing) carryOut(stdout, stderr io.Writer, fixes *lint.Fixes) (*lint.Re
 	if unsafe > 0 {
 		summary += fmt.Sprintf("; --fix=unsafe has edits for %d more", unsafe)
 	}
-	fmt.Fprintln(stderr, summary)
+	if !isQuiet {
+		fmt.Fprintln(stderr, summary)
+	}
 	return result, nil
 }
 

@@ -32,7 +32,7 @@ func (c *comparing) applyTo(config *lint.Config) {
 
 func newImpactCommand() *cobra.Command {
 	var (
-		repository target
+		repository narrowedTarget
 		base       comparing
 		format     string
 		showsAll   bool

@@ -20,12 +20,15 @@ import (
 type outputs struct {
 	formats []string
 	notes   bool
+	quiet   bool
 }
 
 func (o *outputs) addFlags(command *cobra.Command) {
 	command.Flags().StringArrayVar(&o.formats, "format", nil,
 		"write a report as `NAME[=FILE]`; may be repeated: "+strings.Join(report.Formats(), ", ")+" (default: text)")
 	command.Flags().BoolVar(&o.notes, "notes", false, "show notes, and every gap and assumption, in the text report")
+	command.Flags().BoolVarP(&o.quiet, "quiet", "q", false,
+		"in the text report, show only the findings, and one line if something could not be checked")
 	offer(command, "format", report.Formats())
 }
 
@@ -71,7 +74,7 @@ func (o *outputs) validate() error {
 }
 
 func (o *outputs) write(stdout io.Writer, config *lint.Config, result *lint.Result) error {
-	options := report.Options{Notes: o.notes, Version: buildVersion()}
+	options := report.Options{Notes: o.notes, Quiet: o.quiet, Version: buildVersion()}
 	if root, err := os.OpenRoot(config.Root()); err == nil {
 		defer root.Close()
 		options.ReadFile = func(path string) ([]byte, error) { return root.ReadFile(filepath.FromSlash(path)) }

@@ -1,16 +1,16 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/synclint/synclint/cmd/synclint/internal/view"
+	"github.com/synclint/synclint/lint"
 )
 
 func newPlanCommand() *cobra.Command {
-	var (
-		repository target
-		name       string
-	)
+	var repository narrowedTarget
 	command := &cobra.Command{
 		Use:   "plan [PATH]",
 		Short: "Print the order in which each Application syncs, and what it needs from others",
@@ -18,26 +18,20 @@ func newPlanCommand() *cobra.Command {
 needs from others. It exits with 1 if Argo CD could not render one of them.`,
 	}
 	repository.addFlags(command)
-	command.Flags().StringVar(&name, "app", "", "only the Application or ApplicationSet of this `NAME`")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, err := repository.open(command, args)
+		rendered, applications, err := repository.openSelected(command, args)
 		if err != nil {
 			return err
 		}
-		applications, err := selected(rendered, name)
-		planned := applications
-		for _, set := range rendered.ApplicationSets() {
-			if name == "" || set.Name == name {
-				planned = append(planned, set)
-			}
+		sets := view.Selected(rendered.ApplicationSets())
+		// The plan of an ApplicationSet that is asked for by name is its rollout, without each Application's own.
+		if len(sets) > 0 && slices.Equal(repository.apps, []string{sets[0].Name}) {
+			applications = slices.DeleteFunc(applications, func(a *lint.Application) bool { return a.Name != sets[0].Name })
 		}
-		if len(planned) == 0 && err != nil {
+		if err := view.Plan(command.OutOrStdout(), slices.Concat(applications, sets), rendered.Dependencies()); err != nil {
 			return err
 		}
-		if err := view.Plan(command.OutOrStdout(), planned, rendered.Dependencies()); err != nil {
-			return err
-		}
-		return warnOfGaps(command, rendered, applications, name)
+		return warnOfGaps(command, rendered, applications)
 	}
 	return command
 }

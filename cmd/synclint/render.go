@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/synclint/synclint/cmd/synclint/internal/view"
@@ -9,8 +11,8 @@ import (
 
 func newRenderCommand() *cobra.Command {
 	var (
-		repository   target
-		name, format string
+		repository narrowedTarget
+		format     string
 	)
 	command := &cobra.Command{
 		Use:   "render [PATH]",
@@ -18,10 +20,9 @@ func newRenderCommand() *cobra.Command {
 		Long:  "Print what each Application renders, Secrets included. It exits with 1 if Argo CD could not render one of them.",
 	}
 	repository.addFlags(command)
-	command.Flags().StringVar(&name, "app", "", "only the Application of this `NAME`")
 	addFormatFlag(command, &format, "yaml", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		rendered, applications, err := repository.openSelected(command, args, name)
+		rendered, applications, err := repository.openSelected(command, args)
 		if err != nil {
 			return err
 		}
@@ -32,16 +33,14 @@ func newRenderCommand() *cobra.Command {
 		if err := write(command.OutOrStdout(), applications); err != nil {
 			return err
 		}
-		return warnOfGaps(command, rendered, applications, name)
+		return warnOfGaps(command, rendered, applications)
 	}
 	return command
 }
 
 // warnOfGaps says on standard error what a command's output lacks.
-func warnOfGaps(command *cobra.Command, repository *lint.Repository, applications []*lint.Application, name string) error {
-	if name == "" {
-		applications = append(applications, repository.ApplicationSets()...)
-	}
+func warnOfGaps(command *cobra.Command, repository *lint.Repository, applications []*lint.Application) error {
+	applications = slices.Concat(applications, view.Selected(repository.ApplicationSets()))
 	if view.Gaps(command.ErrOrStderr(), applications) {
 		return errFindings
 	}

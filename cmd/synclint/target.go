@@ -63,29 +63,8 @@ func (t *target) open(command *cobra.Command, args []string) (*lint.Repository, 
 	return lint.Open(command.Context(), config)
 }
 
-// openSelected renders the repository, and returns the Applications of a name too.
-func (t *target) openSelected(command *cobra.Command, args []string, name string) (*lint.Repository, []*lint.Application, error) {
-	repository, err := t.open(command, args)
-	if err != nil {
-		return nil, nil, err
-	}
-	applications, err := selected(repository, name)
-	return repository, applications, err
-}
-
 // allRules returns the built-in rules and the repository's own.
 func allRules(config *lint.Config) ([]*lint.Rule, error) {
 	inRego, err := rego.Rules(config.Root(), config.Policies())
 	return slices.Concat(rules.All(), inRego), err
-}
-
-// selected returns the Applications of a name, or all if it is empty.
-func selected(repository *lint.Repository, name string) ([]*lint.Application, error) {
-	applications := slices.DeleteFunc(slices.Clone(repository.Applications()), func(a *lint.Application) bool {
-		return name != "" && a.Name != name
-	})
-	if len(applications) == 0 && name != "" {
-		return nil, fmt.Errorf("no Application is named %q; synclint apps lists them", name)
-	}
-	return applications, nil
 }

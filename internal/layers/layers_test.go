@@ -31,7 +31,7 @@ var layers = []string{
 	"plan project",
 	"denial locate",
 	"coverage reference unread",
-	"impact",
+	"impact narrow",
 	"draft sift",
 	"fix",
 	"session",

@@ -79,7 +79,7 @@ const (
 )
 
 func writeImpactMarkdown(out *bytes.Buffer, impact *lint.Impact) {
-	fmt.Fprintf(out, "## Impact of this merge\n\n**%s**\n", totals(impact))
+	fmt.Fprintf(out, "## Impact of this merge\n\n**%s**\n", markdownText(totals(impact)))
 	for _, s := range outline(impact, false) {
 		fmt.Fprintf(out, "\n### %s\n", s.title)
 		room := impactMarkdownBytes - out.Len()

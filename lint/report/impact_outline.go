@@ -243,5 +243,8 @@ func totals(impact *lint.Impact) string {
 	if impact.Unchecked > 0 {
 		line += fmt.Sprintf("; %d more not checked in full, which the merge seems to leave alone", impact.Unchecked)
 	}
+	if impact.Narrowed != nil {
+		line += "; " + impact.Narrowed.Summary()
+	}
 	return line
 }

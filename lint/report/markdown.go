@@ -18,7 +18,7 @@ const (
 )
 
 func writeMarkdown(out *bytes.Buffer, result *lint.Result, _ Options) error {
-	fmt.Fprintf(out, "## synclint\n\n**%s**\n\n%s\n", verdict(result, true), result.CoverageSummary())
+	fmt.Fprintf(out, "## synclint\n\n**%s**\n\n%s\n", verdict(result, true), markdownText(result.CoverageSummary()))
 
 	findings := bySeverity(result.Findings)
 	writeBlocks(out, markdownFindingsBytes, "finding", len(findings), func(i int) string {

@@ -19,6 +19,8 @@ type Options struct {
 	Color bool
 	// Notes makes the text format show notes, and list every gap and assumption in full.
 	Notes bool
+	// Quiet makes the text format show the findings alone, and one more line if something could not be checked.
+	Quiet bool
 	// Version is the version of synclint, for the formats that name their tool.
 	Version string
 	// ReadFile reads a file by its path from the top of the repository. With it, SARIF results carry the line hash by

@@ -60,14 +60,17 @@ func verdict(result *lint.Result, notesShown bool) string {
 	if len(hidden) > 0 {
 		line += "; hidden: " + strings.Join(hidden, ", ")
 	}
-	unknown := 0
-	for _, policy := range result.Unevaluated {
-		unknown += policy.Objects
-	}
-	if unknown > 0 {
+	if unknown := unknownVerdicts(result); unknown > 0 {
 		line += "; " + phrase.Count(unknown, "policy verdict") + " unknown"
 	}
 	return line
+}
+
+func unknownVerdicts(result *lint.Result) (count int) {
+	for _, policy := range result.Unevaluated {
+		count += policy.Objects
+	}
+	return count
 }
 
 // allClear says that there is nothing to show, and claims no more than was checked.
@@ -86,5 +89,6 @@ func allClear(result *lint.Result) string {
 }
 
 func nothingChecked(result *lint.Result) bool {
-	return !slices.ContainsFunc(result.Applications, func(a lint.Checked) bool { return a.Coverage != lint.NoCoverage })
+	wasChecked := func(a lint.Checked) bool { return a.Coverage != lint.NoCoverage }
+	return !result.IsComplete() && !slices.ContainsFunc(result.Applications, wasChecked)
 }

@@ -48,6 +48,10 @@ func writeText(out *bytes.Buffer, result *lint.Result, options Options) error {
 			w.line("")
 		}
 	}
+	if options.Quiet {
+		w.shortfall(result)
+		return nil
+	}
 	start := out.Len()
 	w.assumptions(result.Assumptions)
 	w.gaps(withoutReported(groupGaps(result)))

@@ -43,7 +43,7 @@ func TestTheHooksRunOnceOnAnyChange(t *testing.T) {
 			// pre-commit never offers a deleted file.
 			"a deletion": nil,
 		} {
-			if got := h.command("pre-commit", offered); !slices.Equal(got, []string{"synclint", "check"}) {
+			if got := h.command("pre-commit", offered); !slices.Equal(got, []string{"synclint", "check", "--quiet"}) {
 				t.Errorf("on %s, %s runs %q", change, h.ID, got)
 			}
 		}

@@ -51,6 +51,8 @@ type Entry struct {
 	Degree      Degree
 	Gaps        []output.Gap
 	Environment string
+	// App is nil for a file.
+	App *fleet.App
 }
 
 // Account lists, by name, every Application, and the sets and roots that may stand for more.
@@ -67,7 +69,8 @@ func Account(f *fleet.Fleet, locator *locate.Locator) []Entry {
 	entries := make([]Entry, len(apps))
 	parallel.Indexed(len(apps), func(i int) {
 		app := apps[i]
-		entries[i] = Entry{app.Name(), app.Kind(), locator.Start(app.Manifest).Beginning(), Of(app), Gaps(app), app.Environment}
+		start := locator.Start(app.Manifest).Beginning()
+		entries[i] = Entry{app.Name(), app.Kind(), start, Of(app), Gaps(app), app.Environment, app}
 	})
 	for _, unread := range f.Unread {
 		if len(entries) == 0 || entries[len(entries)-1].Name != unread.Path {

@@ -41,8 +41,8 @@ type Impact struct {
 	Syncs []Sync
 	// Unknowns lists the Applications that the change reaches, and whose objects are not all known.
 	Unknowns []Unknown
-	// Unchecked counts the other Applications that have gaps.
-	Unchecked int
+	// Unchecked holds the other Applications that have gaps.
+	Unchecked []*fleet.App
 
 	secrets func() *secret.Values
 }
@@ -148,7 +148,7 @@ func Predict(input Input) *Impact {
 	slices.SortFunc(p.Changes, compareChanges)
 	p.addSyncs()
 	p.assessDeletions()
-	p.countUnchecked()
+	p.listUnchecked()
 	return &p.Impact
 }
 

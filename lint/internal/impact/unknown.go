@@ -99,14 +99,14 @@ func hidesTheSame(before, after *fleet.App) bool {
 		slices.Equal(before.Gaps, after.Gaps) && slices.Equal(incomplete(before), incomplete(after))
 }
 
-func (p *prediction) countUnchecked() {
+func (p *prediction) listUnchecked() {
 	isListed := map[*fleet.App]bool{}
 	for _, unknown := range p.Unknowns {
 		isListed[unknown.App] = true
 	}
 	for _, app := range p.Head.Apps {
 		if (app.HasGaps() || app.StandIn.Exists()) && !isListed[app] {
-			p.Unchecked++
+			p.Unchecked = append(p.Unchecked, app)
 		}
 	}
 }

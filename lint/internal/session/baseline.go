@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,8 @@ func readText(spec source.Spec, file string) ([]byte, error) {
 }
 
 // EntriesToReplace reads a baseline that is about to be written, and objects if that would destroy something else.
-func EntriesToReplace(file string) (map[baseline.Entry]baseline.Listing, error) {
+// isNarrowed says that the run cannot make all of its entries again.
+func EntriesToReplace(file string, isNarrowed bool) (map[baseline.Entry]baseline.Listing, error) {
 	text, _ := readText(source.Spec{}, file) // Writing reports what is wrong with the path.
 	entries, err := baseline.Parse(text)
 	if errors.Is(err, baseline.ErrNewer) {
@@ -58,6 +60,10 @@ func EntriesToReplace(file string) (map[baseline.Entry]baseline.Listing, error) 
 	if !baseline.Resembles(text) {
 		return nil, fmt.Errorf("baseline %s: the file holds something else, so it was left alone; "+
 			"delete it, or choose another name", file)
+	}
+	if err != nil && isNarrowed && len(bytes.TrimSpace(text)) > 0 {
+		return nil, fmt.Errorf("baseline %s: %w, and a narrowed run would lose the entries of others; "+
+			"write it without a filter", file, err)
 	}
 	return entries, nil
 }

@@ -60,6 +60,9 @@ func (s *Session) Prepare(ctx context.Context, rules Rules) (l *Lint, err error)
 	if l.base, err = s.baseOf(l.Head); err != nil {
 		return nil, err
 	}
+	if err := l.Head.Select(l.Head.against(l.base)).Mismatch(); err != nil {
+		return nil, err
+	}
 	switch {
 	case l.base == nil:
 	case l.base.failure != nil:
@@ -89,6 +92,9 @@ func (o *Options) enabled(rules []sift.Rule) ([]sift.Rule, error) {
 			return nil, fmt.Errorf("%s: there is no rule %q%s", filepath.Base(o.File), id, suggest.Hint(id, ids))
 		}
 	}
+	if err := o.checkFilteredRules(ids); err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(rules, func(rule sift.Rule) bool { return o.Settings.Rules[rule.ID] == config.Off }), nil
 }
 
@@ -100,10 +106,13 @@ func (l *Lint) Run() (fix.State, error) { return l.lint(l.Head) }
 const policyRule = "policy-denied"
 
 func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
-	run, failure := l.check(snapshot, snapshot.against(l.base))
+	comparison := snapshot.against(l.base)
+	run, failure := l.check(snapshot, comparison)
+	run.Selection = snapshot.Select(comparison)
 	result := run.Sift(l.existing)
-	if slices.ContainsFunc(run.Rules, func(rule sift.Rule) bool { return rule.ID == policyRule }) {
-		result.Note(denial.Unknowns(snapshot.Fleet.All(), snapshot.Verdicts().All))
+	ranPolicies := slices.ContainsFunc(run.Rules, func(rule sift.Rule) bool { return rule.ID == policyRule })
+	if ranPolicies && run.Selection.HasRule(policyRule) {
+		result.Note(denial.Unknowns(snapshot.selectedVerdicts(run.Selection)))
 	}
 	if failure != nil {
 		result.Assumptions = append(result.Assumptions,

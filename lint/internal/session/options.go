@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -19,6 +20,7 @@ type Options struct {
 	Since         string
 	Baseline      string
 	AllowDelete   []string
+	Filter        narrow.Filter
 	Unreached     bool
 	Untrusted     bool
 	Progress      func(renders int)

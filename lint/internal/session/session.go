@@ -64,6 +64,9 @@ func New(options Options) (*Session, error) {
 	if _, err := argocd.ParseVersion(options.ArgoCDVersion); err != nil && options.ArgoCDVersion != "" {
 		return nil, err
 	}
+	if err := options.Filter.Validate(); err != nil {
+		return nil, err
+	}
 	s := &Session{
 		options: options,
 		cache:   engine.OpenCache(options.CacheDir, options.Root),

@@ -53,7 +53,7 @@ func (b *Baseline) stale(s *sight, found []*Occurrence) []*Occurrence {
 	var reports []Report
 	for entry, listing := range b.Entries {
 		isSilenced := s.exists(entry.Rule) && !s.ran(entry.Rule) && entry.Rule != staleRuleID
-		if present[entry] >= listing.Count || isSilenced {
+		if present[entry] >= listing.Count || isSilenced || !selectsEntry(s.selection, entry) {
 			continue
 		}
 		if sawAllOf.Get(entry.Application, func() bool { return s.sawAllOf(entry.Application) }) {
@@ -87,7 +87,7 @@ func (b *Baseline) surplus(entry Identity, left int) Report {
 }
 
 // Record moves the findings into a baseline, and returns its text. Old entries stay if their Application could not be
-// checked in full.
+// checked in full, or if the run was not about them.
 func (r *Result) Record(old map[Identity]baseline.Listing) []byte {
 	var found []*Occurrence
 	for _, finding := range r.Findings {
@@ -98,9 +98,16 @@ func (r *Result) Record(old map[Identity]baseline.Listing) []byte {
 		hasGaps[app.Name()] = hasGaps[app.Name()] || app.HasGaps()
 	}
 	counts := Tally(found)
+	// An entry may also stand for a namesake of what is selected.
+	_, outside := r.selected(r.Unwanted)
+	others := (&Baseline{Entries: old}).tally(outside)
 	for entry, listing := range old {
-		if hasGaps[entry.Application] {
+		isSelected := r.Selection.HasRule(entry.Rule) && selectsEntry(r.Selection, entry)
+		switch {
+		case hasGaps[entry.Application] || !isSelected:
 			counts[entry] = max(counts[entry], listing.Count)
+		case others[entry] > 0:
+			counts[entry] += min(others[entry], listing.Count)
 		}
 	}
 	r.Hidden.Baselined = len(r.Findings)

@@ -47,6 +47,8 @@ type Occurrence struct {
 	Application string
 	Environment string
 	Resource    fleet.Key
+	// app is the Application itself, of the head or the base, or nil.
+	app *fleet.App
 	// spot is where the field is written, which identifies the occurrence. shown is the same, or else the entry of the
 	// Helm values that gives the field its value.
 	spot, shown locate.Spot
@@ -72,6 +74,7 @@ func (t *Tree) Occurrences(rule Rule, reports []Report) []*Occurrence {
 		}
 		for _, app := range report.Apps {
 			own := shared
+			own.app = app
 			own.Application = app.Name()
 			own.Environment = app.Environment
 			own.isSpared = slices.Contains(report.Spared, app)

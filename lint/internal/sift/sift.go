@@ -7,6 +7,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/coverage"
 	"github.com/synclint/synclint/lint/internal/denial"
+	"github.com/synclint/synclint/lint/internal/narrow"
 )
 
 // Run is what some rules reported on one tree.
@@ -16,14 +17,16 @@ type Run struct {
 	Reported []*Occurrence
 	// Baseline may be nil.
 	Baseline *Baseline
+	// Selection is nil unless the run is narrowed.
+	Selection *narrow.Selection
 }
 
 // Result is a Run, sifted.
 type Result struct {
 	Run
-	// Findings is sorted by location.
+	// Findings is sorted by location. It and Hidden have only what is selected.
 	Findings []Finding
-	// Unwanted holds what is reported and not suppressed, be it in the baseline or the base revision.
+	// Unwanted holds what is reported and not suppressed, be it in the baseline, in the base revision or not selected.
 	Unwanted    []*Occurrence
 	Hidden      Hidden
 	Coverage    []coverage.Entry
@@ -39,16 +42,24 @@ type Hidden struct{ Suppressed, Baselined, Existing int }
 func (r Run) Sift(base *Base) *Result {
 	shown, suppressed, baselined := r.leaveOut()
 	shown, existing := base.split(r.Fleet, shown)
+	unwanted := slices.Concat(shown, baselined, existing)
+	shown, _ = r.selected(shown)
 	result := &Result{
 		Run:         r,
 		Findings:    r.group(shown),
-		Unwanted:    slices.Concat(shown, baselined, existing),
-		Hidden:      Hidden{len(partition(suppressed)), len(partition(baselined)), len(partition(existing))},
+		Unwanted:    unwanted,
+		Hidden:      Hidden{r.count(suppressed), r.count(baselined), r.count(existing)},
 		Coverage:    coverage.Account(r.Fleet, r.Locator),
 		Assumptions: slices.Concat(r.Fleet.Assumptions, base.caveats(r.Fleet, shown)),
 	}
 	result.redact()
 	return result
+}
+
+// count returns how many findings the selected occurrences would make.
+func (r Run) count(occurrences []*Occurrence) int {
+	inside, _ := r.selected(occurrences)
+	return len(partition(inside))
 }
 
 // Note adds the policies that could not be evaluated.
@@ -61,7 +72,7 @@ func (r *Result) Note(unknowns []denial.Unknown) {
 
 // leaveOut sets aside what is suppressed or in the baseline, and adds the suppressions and entries that match nothing.
 func (r Run) leaveOut() (shown, suppressed, baselined []*Occurrence) {
-	sight := newSight(r.Tree, r.Rules)
+	sight := newSight(r)
 	suppressions := newSuppressions(sight)
 	unsuppressed := func(occurrences []*Occurrence) []*Occurrence {
 		kept, hidden := split(occurrences, suppressions.hides)

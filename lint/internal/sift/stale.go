@@ -6,6 +6,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/wildcard"
 )
 
@@ -18,6 +19,7 @@ var changeRules = []string{"destructive-change", "immutable-change", "lost-cover
 // sight knows where a run saw enough to say that something hides nothing.
 type sight struct {
 	*Tree
+	selection *narrow.Selection
 	// staleRule is nil if it is off.
 	staleRule *Rule
 	ids       []string
@@ -36,10 +38,15 @@ func (c completeness) note(key string, isComplete bool) {
 
 func isComplete(app *fleet.App) bool { return !app.HasGaps() && !app.StandIn.Exists() }
 
-func newSight(t *Tree, rules []Rule) *sight {
-	f := t.Fleet
-	s := &sight{Tree: t, complete: completeness{}, sawAll: len(f.Unread)+len(f.Faults) == 0 && len(f.Apps) > 0}
-	for _, rule := range rules {
+func newSight(r Run) *sight {
+	f := r.Fleet
+	s := &sight{
+		Tree:      r.Tree,
+		selection: r.Selection,
+		complete:  completeness{},
+		sawAll:    len(f.Unread)+len(f.Faults) == 0 && len(f.Apps) > 0,
+	}
+	for _, rule := range r.Rules {
 		s.ids = append(s.ids, rule.ID)
 		if rule.ID == staleRuleID {
 			s.staleRule = &rule

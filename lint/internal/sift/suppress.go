@@ -100,9 +100,10 @@ func (s *suppressions) stale() []*Occurrence {
 }
 
 func (s *suppressions) staleComments() (reports []Report) {
+	isSelected := selectedFiles(s.selection, s.Fleet)
 	for path, isComplete := range filesInUse(s.Fleet) {
 		comments := s.commentsIn(path)
-		if len(comments) == 0 || s.Locator.IsVendored(path) {
+		if len(comments) == 0 || !isSelected(path) || s.Locator.IsVendored(path) {
 			continue
 		}
 		for _, comment := range comments {
@@ -114,6 +115,9 @@ func (s *suppressions) staleComments() (reports []Report) {
 
 func (s *suppressions) staleEntries() (reports []Report) {
 	for i, entry := range s.Config.Ignore {
+		if !s.selection.HasNamed(entry.Application) {
+			continue
+		}
 		ruleRan := entry.Rule == "" || s.ran(entry.Rule)
 		if !s.usedEntries[i] && ruleRan && s.sawAllOf(entry.Application) {
 			reports = append(reports, Report{

@@ -18,21 +18,30 @@ type edge struct {
 	isDependency, isRisk bool
 }
 
+// graphOf has the selected Applications, those that lead to them, and those that they need or that need them.
 func graphOf(repository *lint.Repository) (nodes []*lint.Application, edges []edge) {
-	nodes = slices.Concat(repository.Applications(), repository.ApplicationSets())
+	drawn := inTree(repository)
+	dependencies := slices.DeleteFunc(slices.Clone(repository.Dependencies()), func(d lint.Dependency) bool {
+		return !d.Provider.IsSelected() && !d.Consumer.IsSelected()
+	})
+	for _, d := range dependencies {
+		drawn[d.Provider] = true
+		drawn[d.Consumer] = true
+	}
+	nodes = drawn.among(everything(repository))
 	index := map[*lint.Application]int{}
 	for i, node := range nodes {
 		index[node] = i
 	}
 	for _, parent := range nodes {
 		labels := childLabels(parent)
-		for _, child := range byWave(parent.Children) {
+		for _, child := range byWave(drawn.among(parent.Children)) {
 			edges = append(edges, edge{from: index[parent], to: index[child], label: labels[child.Manifest.Kind+"/"+child.Name]})
 		}
 	}
 	// One edge stands for all that a consumer needs of one provider.
 	joined, needs := map[[2]int]int{}, map[int][]string{}
-	for _, d := range repository.Dependencies() {
+	for _, d := range dependencies {
 		pair := [2]int{index[d.Provider], index[d.Consumer]}
 		if pair[0] == pair[1] {
 			continue

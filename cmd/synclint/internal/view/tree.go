@@ -12,9 +12,10 @@ import (
 	"github.com/synclint/synclint/lint/report"
 )
 
-// Tree writes the Applications below their parents, each with its coverage.
+// Tree writes the selected Applications below their parents, each with its coverage.
 func Tree(w io.Writer, repository *lint.Repository) error {
 	out, shown := bufio.NewWriter(w), map[*lint.Application]bool{}
+	drawn := inTree(repository)
 	var draw func(application *lint.Application, first, rest string)
 	draw = func(application *lint.Application, first, rest string) {
 		if shown[application] {
@@ -23,7 +24,7 @@ func Tree(w io.Writer, repository *lint.Repository) error {
 		}
 		shown[application] = true
 		fmt.Fprintln(out, first+report.Printable(describe(application)))
-		children := byWave(application.Children)
+		children := byWave(drawn.among(application.Children))
 		for i, child := range children {
 			if i < len(children)-1 {
 				draw(child, rest+"├── ", rest+"│   ")
@@ -32,7 +33,7 @@ func Tree(w io.Writer, repository *lint.Repository) error {
 			}
 		}
 	}
-	all := slices.Concat(repository.Applications(), repository.ApplicationSets())
+	all := drawn.among(everything(repository))
 	// The second round is for roots that manage themselves, and so have a parent.
 	for _, onlyOrphans := range []bool{true, false} {
 		for _, application := range all {
@@ -44,7 +45,8 @@ func Tree(w io.Writer, repository *lint.Repository) error {
 	if len(all) > 0 {
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintln(out, (&lint.Result{Applications: repository.Coverage()}).CoverageSummary())
+	checked := lint.Result{Applications: repository.Coverage(), Narrowed: repository.Narrowed()}
+	fmt.Fprintln(out, checked.CoverageSummary())
 	return out.Flush()
 }
 
@@ -55,6 +57,9 @@ func byWave(applications []*lint.Application) []*lint.Application {
 }
 
 func describe(application *lint.Application) string {
+	if !application.IsSelected() {
+		return application.Name + " (not selected)"
+	}
 	var facts []string
 	if application.Environment != "" {
 		facts = append(facts, "environment "+application.Environment)
