@@ -28,6 +28,8 @@ const (
 	InvalidMutation PolicyDenialKind = "invalid-mutation"
 	// QuotaExceeded is a quota without room for the object.
 	QuotaExceeded PolicyDenialKind = "quota-exceeded"
+	// BrokenPolicy is a fault in the object, which is the policy itself. In mode enforce its engine refuses to store it.
+	BrokenPolicy PolicyDenialKind = "broken-policy"
 )
 
 // PolicyDenial is a policy's objection to an object, or to what a controller creates for it.
@@ -59,11 +61,12 @@ var (
 		policy.Failed:      PolicyError,
 		policy.Invalidated: InvalidMutation,
 		policy.Exhausted:   QuotaExceeded,
+		policy.Broken:      BrokenPolicy,
 	}
 	denialModes = map[policy.Mode]string{policy.Enforce: "enforce", policy.Warn: "warn", policy.Audit: "audit"}
 )
 
-// PolicyDenials returns what Pod Security, LimitRanges, ResourceQuotas and admission policies object to.
+// PolicyDenials returns what Pod Security, LimitRanges, ResourceQuotas, admission policies and Kyverno object to.
 func (r *Repository) PolicyDenials() []PolicyDenial {
 	s := r.snapshot
 	return convert(denial.All(s.Fleet.All(), s.Verdicts().All, s.Sites()), r.newPolicyDenial)

@@ -132,6 +132,46 @@ func admissionContents() map[string][]string {
 	}
 }
 
+// kyvernoContents lists files of Kyverno's policies and settings that judge another Application's objects.
+func kyvernoContents() map[string][]string {
+	object := func(apiVersion, kind, metadata, rest string) string {
+		return "{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {" + metadata + "}, " + rest + "}\n"
+	}
+	const onDeployments = "match: {any: [{resources: {kinds: [Deployment]}}]}"
+	capped := func(action string) string {
+		return object("kyverno.io/v1", "ClusterPolicy", "name: cap", "spec: {validationFailureAction: "+action+", rules: [{name: r, "+
+			onDeployments+", context: [{name: team, configMap: {name: team, namespace: user}}], "+
+			"validate: {pattern: {spec: {replicas: '<={{ team.data.max }}'}}}}]}")
+	}
+	mirror := func(namespace, image string) string {
+		return object("kyverno.io/v1", "Policy", "name: mirror, namespace: "+namespace, "spec: {rules: [{name: r, "+onDeployments+
+			", mutate: {patchStrategicMerge: {spec: {template: {spec: {containers: [{(name): '*', image: '"+image+"'}]}}}}}}]}")
+	}
+	exception := func(rule string) string {
+		return object("kyverno.io/v2", "PolicyException", "name: web, namespace: ops",
+			"spec: {exceptions: [{policyName: cap, ruleNames: ["+rule+"]}], "+onDeployments+"}")
+	}
+	settings := func(namespace string) string {
+		return object("v1", "ConfigMap", "name: kyverno, namespace: ops", "data: {resourceFilters: '[*,"+namespace+",*]'}")
+	}
+	controller := func(replicas, exceptions string) string {
+		return object("apps/v1", "Deployment", "name: kyverno, namespace: ops", "spec: {replicas: "+replicas+", "+
+			"selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: kyverno, "+
+			"image: example.com/kyverno, args: [--enablePolicyException="+exceptions+", --exceptionNamespace=ops]}]}}}")
+	}
+	others := admissionContents()
+	return map[string][]string{
+		"roots/cluster.yaml":       others["roots/cluster.yaml"],
+		"user/web.yaml":            others["user/web.yaml"],
+		"platform/parameter.yaml":  others["platform/parameter.yaml"],
+		"platform/cap.yaml":        {capped("Enforce"), capped("Audit"), configMap},
+		"platform/mirror.yaml":     {mirror("user", "mirror/web:1"), mirror("user", "web:1"), mirror("ops", "mirror/web:1")},
+		"platform/exception.yaml":  {exception("other"), exception("r")},
+		"platform/settings.yaml":   {settings("ops"), settings("user"), configMap},
+		"platform/controller.yaml": {controller("1", "true"), controller("1", "false"), controller("0", "true")},
+	}
+}
+
 func policyThatSays(message string) string {
 	return "# METADATA\n# title: Says something.\n# custom:\n#   id: own\npackage policies.own\n\n" +
 		`report contains {"object": 0, "message": "` + message + `"} if input.application.name == "user"` + "\n"
@@ -219,6 +259,7 @@ func TestSessionEqualsColdRun(t *testing.T) {
 		{contents: contentsAcrossApplications()},
 		{contents: contentsAcrossApplications(), cache: true},
 		{contents: admissionContents()},
+		{contents: kyvernoContents()},
 	} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
@@ -282,6 +323,7 @@ func (e *editor) editAtRandom(random *rand.Rand, contents map[string][]string) {
 func TestSessionFollowsEachChangeToACluster(t *testing.T) {
 	t.Run("schemas and mutators", func(t *testing.T) { followEachChange(t, contentsAcrossApplications()) })
 	t.Run("policies", func(t *testing.T) { followEachChange(t, admissionContents()) })
+	t.Run("Kyverno", func(t *testing.T) { followEachChange(t, kyvernoContents()) })
 	t.Run("the first policy", func(t *testing.T) {
 		contents := admissionContents()
 		maps.DeleteFunc(contents, func(name string, _ []string) bool {

@@ -9,7 +9,7 @@ import (
 
 var policyDenied = &lint.Rule{
 	ID:       "policy-denied",
-	Summary:  "An object, or its pod, that Pod Security, a LimitRange, a ResourceQuota or an admission policy refuses.",
+	Summary:  "An object, or its pod, that Pod Security, a LimitRange, a ResourceQuota, an admission policy or Kyverno refuses.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
 	Doc:      page("policy-denied"),
@@ -33,7 +33,7 @@ func checkPolicies(pass *lint.Pass) error {
 			Related: denialPlaces(d),
 		}
 		switch {
-		case d.Mode != "enforce":
+		case d.Mode != "enforce" && d.Kind != lint.BrokenPolicy:
 			report.Severity = lint.Note
 		case d.Effect == lint.NoEffect:
 			report.Severity = lint.Warning
@@ -75,6 +75,12 @@ func deniedSubject(d lint.PolicyDenial) string {
 func denialMessage(d lint.PolicyDenial) string {
 	policy := policyName(d.Policy)
 	subject := deniedSubject(d)
+	switch {
+	case d.Kind == lint.BrokenPolicy && d.Mode == "enforce":
+		return fmt.Sprintf("{apps} will fail to sync: Kyverno refuses %s: %s", subject, d.Message)
+	case d.Kind == lint.BrokenPolicy:
+		return fmt.Sprintf("in {apps}, an expression of %s does not compile, so it was not run: %s", subject, d.Message)
+	}
 	switch d.Mode {
 	case "warn":
 		return fmt.Sprintf("in {apps}, %s warns of %s: %s", policy, subject, d.Message)
@@ -103,6 +109,8 @@ func denialLabel(d lint.PolicyDenial) string {
 		return ""
 	case !has(d.Object, d.Fields[0]):
 		return "this lacks " + lackingKeys(d.Object, d.Fields[0])
+	case d.Kind == lint.BrokenPolicy:
+		return "this is the fault"
 	case d.Kind == lint.QuotaExceeded:
 		return "this goes over the quota"
 	}
@@ -119,7 +127,16 @@ func lackingKeys(object *lint.Object, field string) string {
 }
 
 func denialRemedy(d lint.PolicyDenial) string {
+	isKyverno := len(d.Sources) > 0 && strings.HasSuffix(d.Sources[0].Object.Group, "kyverno.io")
 	switch {
+	case d.Kind == lint.BrokenPolicy:
+		return "correct the policy"
+	case d.Kind == lint.PolicyError && (d.Policy.Kind == "ClusterPolicy" || d.Policy.Kind == "Policy"):
+		return "set the field that the policy reads, or correct the policy: || gives an optional field a default"
+	case d.Kind == lint.InvalidMutation && isKyverno:
+		return "correct the policy's mutation, or exclude the object from it"
+	case d.Kind == lint.PolicyViolation && isKyverno:
+		return "meet the policy, or exclude the object from it"
 	case d.Kind == lint.PolicyError:
 		return "set the field that the policy reads, or correct the policy: has() tests for an optional field"
 	case d.Kind == lint.InvalidMutation && d.Policy.Kind == "LimitRange":

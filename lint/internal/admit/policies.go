@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/policy"
 	policychain "github.com/synclint/synclint/lint/internal/policy/chain"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/schema/mergetype"
 	"github.com/synclint/synclint/lint/internal/site"
 )
@@ -69,6 +70,9 @@ func (c *chain) changeBy(change policy.Change) Change {
 			like.Trigger = held.ID
 		}
 		like.Doubt = cmp.Or(like.Doubt, held.Doubt)
+		if kyverno.IsPolicy(source.GroupKind) {
+			like.Doubt = cmp.Or(like.Doubt, c.Policies.kyvernoIn(c.Key.Namespace).doubt)
+		}
 		isSameWave := held.Source.Timing.Wave == c.Source.Timing.Wave
 		comesLater := held.Source.Timing.Wave > c.Source.Timing.Wave || isSameWave && source.Namespace == ""
 		if held.Source.Owner == c.Source.Owner && comesLater {

@@ -9,12 +9,14 @@ import (
 	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	policychain "github.com/synclint/synclint/lint/internal/policy/chain"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
 	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
@@ -29,6 +31,7 @@ type Policies struct {
 	foreign    func() []foreign.Mutator
 	held       memo.Table[policy.Key, []site.Held]
 	namespaces memo.Table[string, *policy.Namespace]
+	kyverno    memo.Table[string, kyvernoIn]
 	namings    memo.Table[manifest.GroupKind, site.Naming]
 	mutators   memo.Table[policy.Ref, *mutator.Mutator]
 }
@@ -56,6 +59,19 @@ func (p *Policies) find(key policy.Key) (site.Held, bool) {
 		return site.Held{}, false
 	}
 	return all[i], true
+}
+
+// kyvernoIn is Kyverno as one namespace meets it.
+type kyvernoIn struct {
+	set   *kyverno.Set
+	doubt doubt.Doubt
+}
+
+func (p *Policies) kyvernoIn(namespace string) (in kyvernoIn) {
+	return p.kyverno.Get(namespace, func() kyvernoIn {
+		in.set, in.doubt = p.site.Kyverno(namespace)
+		return in
+	})
 }
 
 // mutatorFor describes a policy as the catalogue does a mutator.
@@ -99,6 +115,7 @@ func (c policyCluster) Namespaced(kind manifest.GroupKind) bool { return c.namin
 func (c policyCluster) Resource(kind manifest.GroupKind) string { return c.naming(kind).Resource }
 func (c policyCluster) PodSecurity() podsecurity.Cluster        { return c.site.PodSecurity() }
 func (c policyCluster) AdmissionPolicies() *admissionpolicy.Set { return c.set() }
+func (c policyCluster) Kyverno(namespace string) *kyverno.Set   { return c.kyvernoIn(namespace).set }
 func (c policyCluster) Mutators() []foreign.Mutator             { return c.foreign() }
 
 func (c policyCluster) Assigned() (pod, container []string) {

@@ -12,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/plan"
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/chain"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
 	"github.com/synclint/synclint/lint/internal/site"
 	"github.com/synclint/synclint/lint/internal/verdict"
@@ -132,6 +133,9 @@ func (s sync) addSource(d *Denial, source policy.Source) {
 	}
 	d.Places = append(d.Places, Place{held.Source, source.Field})
 	d.Doubts = append(d.Doubts, held.Doubt)
+	if kyverno.IsPolicy(source.GroupKind) {
+		d.Doubts = append(d.Doubts, s.site.KyvernoDoubt())
+	}
 	own := s.moments[d.Object]
 	at, isOwn := s.moments[held.Source]
 	switch {

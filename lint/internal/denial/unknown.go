@@ -58,6 +58,13 @@ var wordings = map[policy.MissingKind]string{
 	policy.MissingConversion: "the object as {}",
 	policy.MissingSchema:     "the schema of {}",
 	policy.MissingDefinition: "a definition that compiles and has no placeholders",
+	policy.MissingCall:       "an answer from {}",
+	policy.MissingRegistry:   "the image registry",
+	policy.MissingClock:      "the time of the request",
+	policy.MissingOrder:      "the one key that Kyverno picks of those that fit {}",
+	policy.MissingSetting:    "Kyverno's setting {}",
+	policy.MissingFeature:    "{}, which synclint does not evaluate",
+	policy.MissingBudget:     "more steps than synclint gives one rule",
 }
 
 // Needs says, for a report, what is missing.

@@ -81,6 +81,7 @@ const (
 	MutatedUnseen
 	LabelledUnseen
 	LabelledByHand
+	ExemptedUnseen
 	DefaultsUnseen
 	Rival
 	HookRuns
@@ -200,6 +201,7 @@ var wordings = [kindCount]wording{
 	MutatedUnseen:  {"unless", "{subject}, which was not evaluated, changes it first"},
 	LabelledUnseen: {"unless", "{subject}, which could not be rendered in full, labels the namespace"},
 	LabelledByHand: {"unless", "namespace {subject} is labelled outside Argo CD"},
+	ExemptedUnseen: {"unless", "the values that {subject} gives Kyverno's chart, which is not at hand, exempt it"},
 	DefaultsUnseen: {"unless", "the CRD of {subject}, which is not at hand, has a default that meets it"},
 	Rival:          {"unless", "the cluster has the {detail} that {subject} renders"},
 	HookRuns:       {"when", "that hook runs"},

@@ -81,6 +81,8 @@ const (
 	Invalidated
 	// Exhausted is a quota without room for the object.
 	Exhausted
+	// Broken is a fault in the object, which is the policy itself. In mode Enforce its engine refuses to store it.
+	Broken
 )
 
 // Source is a field of an object on the cluster.
@@ -144,4 +146,18 @@ const (
 	MissingSchema
 	// MissingDefinition is the policy itself, which is malformed or holds placeholders.
 	MissingDefinition
+	// MissingCall is the answer of Name, which the policy calls.
+	MissingCall
+	// MissingRegistry is what an image's registry holds: its digest, signatures or configuration.
+	MissingRegistry
+	// MissingClock is the time of the request.
+	MissingClock
+	// MissingOrder is which key the engine takes, of several that fit the wildcard Name.
+	MissingOrder
+	// MissingSetting is the setting Name of the engine's installation.
+	MissingSetting
+	// MissingFeature is the feature Name of the engine, which synclint lacks.
+	MissingFeature
+	// MissingBudget is more work than synclint does for one rule.
+	MissingBudget
 )

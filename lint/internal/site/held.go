@@ -12,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/policy"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/source"
 )
 
@@ -100,7 +101,7 @@ func AsSent(object *fleet.Object, body manifest.Object) policy.Object {
 
 func withUnknowns(body manifest.Object, unknown []string) policy.Object {
 	object := policy.Object{Body: body, Unknown: map[string]policy.Missing{}}
-	for _, field := range slices.Concat(unknown, apiserver.Placeholders(body)) {
+	for _, field := range slices.Concat(unknown, kyverno.Placeholders(body, apiserver.Placeholders(body))) {
 		object.Unknown[field] = policy.Missing{Kind: policy.MissingValue}
 	}
 	return object

@@ -19,6 +19,7 @@ type inventory struct {
 	webhooks         []fleet.Index
 	versions         map[string]*semver.Version
 	projectSecrets   []argocd.ProjectSecret
+	kyverno          kyvernoParts
 	usesOpenShift    bool
 	policies         bool
 	progressiveSyncs bool
@@ -36,6 +37,7 @@ func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
 	for _, rendered := range app.Renders {
 		s.noteSources(has, rendered.Result)
 		for _, chart := range rendered.Charts {
+			has.kyverno.noteChart(app, chart)
 			if chart.Name == "argo-cd" && mentionsProgressiveFlag(chart.Values) {
 				has.progressiveSyncs = true
 			}
@@ -45,6 +47,7 @@ func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
 		has.triggers = append(has.triggers, s.triggersIn(object, index)...)
 		if object.Presumption == nil {
 			s.noteObject(has, object.Body, index)
+			has.kyverno.noteObject(object)
 		}
 	}
 	return has

@@ -14,6 +14,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/limitrange"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
 	"github.com/synclint/synclint/lint/internal/policy/quota"
@@ -26,6 +27,9 @@ func isPolicy(object manifest.Object) bool {
 	kind := object.GroupKind()
 	if kind == manifest.Namespace {
 		return podsecurity.HasLabel(manifest.MapAt(object, "metadata", "labels"))
+	}
+	if kyverno.IsPolicy(kind) {
+		return true
 	}
 	return kind == limitrange.Kind || kind == quota.Kind || kind == admissionpolicy.Validating || kind == admissionpolicy.Mutating
 }
@@ -75,7 +79,12 @@ func summarise(all []Held) string {
 	}
 	sum := sha256.New()
 	for _, h := range all {
-		fmt.Fprintf(sum, "%v %x %#v", h.ID, h.digest(), h.Doubt)
+		digest := h.digest()
+		sum.Write(digest[:])
+		fmt.Fprint(sum, h.ID)
+		if h.Doubt.Exists() {
+			fmt.Fprintf(sum, "%#v", h.Doubt)
+		}
 	}
 	return string(sum.Sum(nil))
 }
@@ -144,10 +153,10 @@ func (s Site) foreignMutators() []Held {
 	return all
 }
 
-func foreignShelves(shelves map[shelf][]*holding) []shelf {
+func shelvesOf(shelves map[shelf][]*holding, isWanted func(manifest.GroupKind) bool) []shelf {
 	var found []shelf
 	for at := range shelves {
-		if foreign.IsKind(at.kind) {
+		if isWanted(at.kind) {
 			found = append(found, at)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -32,10 +33,12 @@ type Surveyor struct {
 	inventories memo.Table[source.Digest, *inventory]
 	validators  memo.Table[*schema.Schema, *apiserver.Schema]
 
-	server   *apiserver.Server
-	compiler admissionpolicy.Compiler
+	server          *apiserver.Server
+	compiler        admissionpolicy.Compiler
+	kyvernoCompiler kyverno.Compiler
 	// These are by the contents of the objects that they are made of.
 	policySets      memo.Table[source.Digest, *admissionpolicy.Set]
+	kyvernoSets     memo.Table[source.Digest, *kyverno.Set]
 	foreignMutators memo.Table[source.Digest, []foreign.Mutator]
 }
 
@@ -73,11 +76,13 @@ type cluster struct {
 	webhooks    []*fleet.Object
 	isOpenShift bool
 	hasPolicies bool
+	kyverno     []kyvernoInstaller
 	// stock is taken when it is first needed.
 	stock func() *stock
 	// So are these, which a cluster without policies never needs.
 	shelves        func() map[shelf][]*holding
 	foreignShelves func() []shelf
+	kyvernoShelves func() []shelf
 }
 
 // Survey gathers what a fleet puts on each cluster.
@@ -93,6 +98,8 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 	s.compiler.Sweep()
 	s.validators.Sweep()
 	s.server.Sweep()
+	s.kyvernoSets.Sweep()
+	s.kyvernoCompiler.Sweep()
 
 	sites := &Sites{
 		Surveyor:         s,
@@ -118,7 +125,8 @@ func (s *Sites) cluster(key string) *cluster {
 		c := &cluster{triggers: map[triggerKey][]Trigger{}}
 		c.stock = sync.OnceValue(func() *stock { return takeStock(c.apps) })
 		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(c.apps) })
-		c.foreignShelves = sync.OnceValue(func() []shelf { return foreignShelves(c.shelves()) })
+		c.foreignShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), foreign.IsKind) })
+		c.kyvernoShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), reachesAllNamespaces) })
 		s.clusters[key] = c
 	}
 	return s.clusters[key]
@@ -146,6 +154,9 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 	}
 	c.isOpenShift = c.isOpenShift || has.usesOpenShift
 	c.hasPolicies = c.hasPolicies || has.policies
+	if has.kyverno != (kyvernoParts{}) {
+		c.kyverno = append(c.kyverno, kyvernoInstaller{app, has.kyverno})
+	}
 	for product, version := range has.versions {
 		s.sightings[product] = append(s.sightings[product], sighting{app, version})
 	}

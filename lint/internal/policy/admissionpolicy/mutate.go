@@ -95,11 +95,18 @@ func (m *Mutation) mutate(i invocation, request policy.Request) policy.Object {
 // patch returns the object after one of the policy's mutations, or what is missing to tell.
 func (i invocation) patch(index int, request policy.Request, server Server) (manifest.Object, []policy.Missing, error) {
 	evaluation := i.scope.Start(expression.Input{Request: request, Params: i.param}, expression.Budget)
-	result := evaluation.Run(i.patchers[index])
+	return Patch(evaluation, i.patchers[index], i.Mutations[index].PatchType, request, server)
+}
+
+// Patch runs the expression of a mutation. It returns the patched object, or what is missing to tell.
+func Patch(
+	evaluation *expression.Evaluation, program *expression.Program, kind registration.PatchType, request policy.Request, server Server,
+) (manifest.Object, []policy.Missing, error) {
+	result := evaluation.Run(program)
 	if result.Value == nil {
 		return nil, result.Missing, result.Err
 	}
-	patched, missing, err := apply(i.Mutations[index].PatchType, result.Value, request, server)
+	patched, missing, err := apply(kind, result.Value, request, server)
 	if blurred := evaluation.Blurred(); len(blurred) > 0 {
 		return nil, blurred, nil
 	}

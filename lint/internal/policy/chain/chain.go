@@ -3,6 +3,7 @@
 package chain
 
 import (
+	"path"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/apiserver"
@@ -10,6 +11,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/limitrange"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
 	"github.com/synclint/synclint/lint/internal/policy/quota"
@@ -25,6 +27,8 @@ type Cluster interface {
 	Resource(kind manifest.GroupKind) string
 	PodSecurity() podsecurity.Cluster
 	AdmissionPolicies() *admissionpolicy.Set
+	// Kyverno returns the policies that can act in a namespace, which is "" outside any.
+	Kyverno(namespace string) *kyverno.Set
 	Mutators() []foreign.Mutator
 	// Assigned returns the fields that the platform fills in for a pod and for each of its containers.
 	Assigned() (pod, container []string)
@@ -77,6 +81,10 @@ func Covers(cluster Cluster, object manifest.Object, namespace string) bool {
 	if policies.Covers(kind.Group, func() string { return cluster.Resource(kind) }) {
 		return true
 	}
+	engine := cluster.Kyverno(namespace)
+	if kyverno.IsPolicy(kind) || engine.Covers(object, cluster.Resource) {
+		return true
+	}
 	if namespace == "" {
 		return false
 	}
@@ -88,6 +96,10 @@ func Covers(cluster Cluster, object manifest.Object, namespace string) bool {
 	}
 	for _, child := range workload.ChildKinds {
 		if policies.Covers(child.Group, func() string { return cluster.Resource(child) }) {
+			return true
+		}
+		// Controllers create version 1 of each.
+		if engine.Covers(manifest.Object{"apiVersion": path.Join(child.Group, "v1"), "kind": child.Kind}, cluster.Resource) {
 			return true
 		}
 	}
@@ -190,6 +202,8 @@ func validate(cluster Cluster, request policy.Request) ([]*quota.Charge, policy.
 	}
 	verdict.Add(cluster.PodSecurity().Validate(request))
 	verdict.Add(cluster.AdmissionPolicies().Validate(request, cluster))
+	verdict.Add(cluster.Kyverno(request.Body.Namespace()).Validate(request, cluster))
+	verdict.Denials = append(verdict.Denials, kyverno.Check(request.Object)...)
 	if request.Namespace == nil {
 		return nil, verdict
 	}
@@ -211,7 +225,9 @@ func (r *run) record(c *creation, verdict policy.Verdict) {
 	for _, denial := range verdict.Denials {
 		// A policy that is written for workloads and for their pods says the same of both.
 		isRepeat := slices.ContainsFunc(earlier, func(other Violation) bool {
-			return other.Policy == denial.Policy && other.Mode <= denial.Mode && other.Child != policy.Claim.Kind
+			// The rules of one of Kyverno's policies have nothing to do with each other.
+			isOtherRule := other.Rule != denial.Rule && len(denial.Sources) > 0 && kyverno.IsPolicy(denial.Sources[0].GroupKind)
+			return other.Policy == denial.Policy && !isOtherRule && other.Mode <= denial.Mode && other.Child != policy.Claim.Kind
 		})
 		if isRepeat {
 			continue

@@ -18,7 +18,7 @@ type mutated struct {
 	unevaluated []policy.Ref
 }
 
-// mutate runs LimitRanges and then MutatingAdmissionPolicies, and both again if a policy ran.
+// mutate runs LimitRanges and then MutatingAdmissionPolicies, both again if a policy ran, and then Kyverno.
 func mutate(cluster Cluster, request policy.Request) mutated {
 	var m mutated
 	ranges := limitRanges(cluster, request)
@@ -37,6 +37,10 @@ func mutate(cluster Cluster, request policy.Request) mutated {
 		m.changes = append(m.changes, policies.Changes[earlier:]...)
 	}
 	m.Add(policies.Verdict)
+	webhook := cluster.Kyverno(request.Body.Namespace()).Mutate(request, cluster)
+	m.Add(webhook.Verdict)
+	m.changes = append(m.changes, webhook.Changes...)
+	request.Object = webhook.Object
 	m.object = request.Object
 	for _, unknown := range m.Unknowns {
 		m.unevaluated = append(m.unevaluated, unknown.Policy)

@@ -149,7 +149,13 @@ func (e *Evaluation) variables() ref.Val {
 	e.trails = map[string]trail{}
 	values := lazy.NewMapValue(variablesType)
 	for name, program := range e.scope.variables {
+		isRunning := false
 		values.Append(name, func(*lazy.MapValue) ref.Val {
+			// The API server's compiler rules this out. Others need not.
+			if isRunning {
+				return e.unknown(policy.Missing{Kind: policy.MissingDefinition})
+			}
+			isRunning = true
 			outer := e.trail
 			e.trail = trail{scans: program.scans}
 			value, err := e.run(program)

@@ -1,4 +1,4 @@
-// Package foreign finds the mutations that synclint cannot run: those of webhooks, Kyverno and Gatekeeper. What one of
+// Package foreign finds the mutations that synclint cannot run: those of webhooks and Gatekeeper. What one of
 // them may have changed is not certain to be denied.
 package foreign
 
@@ -30,10 +30,6 @@ func (m Mutator) Matches(request policy.Request) bool {
 
 var readers = map[manifest.GroupKind]func(policy.Object) []matcher{
 	{Group: registration.GroupName, Kind: "MutatingWebhookConfiguration"}: readWebhooks,
-	{Group: "kyverno.io", Kind: "ClusterPolicy"}:                          readKyvernoRules,
-	{Group: "kyverno.io", Kind: "Policy"}:                                 readKyvernoRules,
-	{Group: "policies.kyverno.io", Kind: "MutatingPolicy"}:                readConstraints,
-	{Group: "policies.kyverno.io", Kind: "NamespacedMutatingPolicy"}:      readConstraints,
 	{Group: "mutations.gatekeeper.sh", Kind: "Assign"}:                    readGatekeeper,
 	{Group: "mutations.gatekeeper.sh", Kind: "AssignImage"}:               readGatekeeper,
 	{Group: "mutations.gatekeeper.sh", Kind: "AssignMetadata"}:            readGatekeeper,
@@ -43,19 +39,10 @@ var readers = map[manifest.GroupKind]func(policy.Object) []matcher{
 // IsKind reports whether objects of a kind can be mutators.
 func IsKind(kind manifest.GroupKind) bool { return readers[kind] != nil }
 
-// New reads an object of such a kind. One that has a namespace acts only there.
+// New reads an object of such a kind.
 func New(object policy.Object) Mutator {
-	mutator := Mutator{Ref: policy.Ref{Kind: object.Body.Kind(), Name: object.Body.Name()}}
-	namespace := object.Body.Namespace()
-	if !slices.Contains([]string{"Policy", "NamespacedMutatingPolicy"}, mutator.Ref.Kind) {
-		namespace = "" // A kind whose CRD is not at hand is taken to be namespaced.
-	}
-	for _, matches := range readers[object.Body.GroupKind()](object) {
-		mutator.matches = append(mutator.matches, func(request policy.Request) bool {
-			return (namespace == "" || namespace == request.Body.Namespace()) && matches(request)
-		})
-	}
-	return mutator
+	ref := policy.Ref{Kind: object.Body.Kind(), Name: object.Body.Name()}
+	return Mutator{Ref: ref, matches: readers[object.Body.GroupKind()](object)}
 }
 
 func byCriteria(criteria *registration.MatchResources) matcher {
@@ -81,28 +68,6 @@ func readWebhooks(object policy.Object) []matcher {
 			NamespaceSelector: hook.NamespaceSelector,
 			ObjectSelector:    hook.ObjectSelector,
 		}))
-	}
-	return matchers
-}
-
-func readConstraints(object policy.Object) []matcher {
-	constraints := manifest.MapAt(object.Body, "spec", "matchConstraints")
-	criteria, _ := policy.Decode[registration.MatchResources](policy.Object{Body: constraints})
-	return []matcher{byCriteria(criteria)}
-}
-
-func readKyvernoRules(object policy.Object) []matcher {
-	var matchers []matcher
-	for _, rule := range manifest.Maps(object.Body, "spec", "rules") {
-		// A rule with targets changes other objects, after admission.
-		if rule["mutate"] == nil || manifest.Get(rule, "mutate", "targets") != nil {
-			continue
-		}
-		filters := slices.Concat(manifest.Maps(rule, "match", "any"), manifest.Maps(rule, "match", "all"))
-		for _, filter := range append(filters, manifest.MapAt(rule, "match")) {
-			resources := manifest.MapAt(filter, "resources")
-			matchers = append(matchers, byPatterns(manifest.Strings(resources, "kinds"), manifest.Strings(resources, "namespaces")))
-		}
 	}
 	return matchers
 }

@@ -78,6 +78,13 @@ var missingKinds = map[policy.MissingKind]string{
 	policy.MissingConversion: "conversion",
 	policy.MissingSchema:     "schema",
 	policy.MissingDefinition: "definition",
+	policy.MissingCall:       "call",
+	policy.MissingRegistry:   "registry",
+	policy.MissingClock:      "clock",
+	policy.MissingOrder:      "order",
+	policy.MissingSetting:    "setting",
+	policy.MissingFeature:    "feature",
+	policy.MissingBudget:     "budget",
 }
 
 // Show writes a verdict as lines such as "deny /spec/replicas: too many" and "unknown namespace team". An allowed request
