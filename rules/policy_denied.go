@@ -9,14 +9,17 @@ import (
 
 var policyDenied = &lint.Rule{
 	ID:       "policy-denied",
-	Summary:  "An object, or its pod, that Pod Security, a LimitRange, a ResourceQuota, an admission policy or Kyverno refuses.",
+	Summary:  "An object, or its pod, that Pod Security, a LimitRange, a ResourceQuota, an admission policy, Kyverno or Gatekeeper refuses.",
 	Severity: lint.Error,
 	Effect:   lint.SyncFails,
 	Doc:      page("policy-denied"),
 	Run:      checkPolicies,
 }
 
-const podSecurityKind = "PodSecurity"
+const (
+	podSecurityKind = "PodSecurity"
+	templateKind    = "ConstraintTemplate"
+)
 
 func checkPolicies(pass *lint.Pass) error {
 	for _, d := range pass.PolicyDenials() {
@@ -76,6 +79,8 @@ func denialMessage(d lint.PolicyDenial) string {
 	policy := policyName(d.Policy)
 	subject := deniedSubject(d)
 	switch {
+	case d.Kind == lint.BrokenPolicy && d.Mode == "enforce" && d.Policy.Kind == templateKind:
+		return fmt.Sprintf("{apps} will fail to sync: Gatekeeper refuses %s: %s", subject, d.Message)
 	case d.Kind == lint.BrokenPolicy && d.Mode == "enforce":
 		return fmt.Sprintf("{apps} will fail to sync: Kyverno refuses %s: %s", subject, d.Message)
 	case d.Kind == lint.BrokenPolicy:
@@ -127,10 +132,15 @@ func lackingKeys(object *lint.Object, field string) string {
 }
 
 func denialRemedy(d lint.PolicyDenial) string {
+	isConstraint := len(d.Sources) > 0 && d.Sources[0].Object.Group == "constraints.gatekeeper.sh"
 	isKyverno := len(d.Sources) > 0 && strings.HasSuffix(d.Sources[0].Object.Group, "kyverno.io")
 	switch {
 	case d.Kind == lint.BrokenPolicy:
 		return "correct the policy"
+	case isConstraint && d.Kind == lint.PolicyError:
+		return "set the field that the template reads, or correct the template"
+	case isConstraint:
+		return "meet the constraint, or leave the object out of its match"
 	case d.Kind == lint.PolicyError && (d.Policy.Kind == "ClusterPolicy" || d.Policy.Kind == "Policy"):
 		return "set the field that the policy reads, or correct the policy: || gives an optional field a default"
 	case d.Kind == lint.InvalidMutation && isKyverno:
@@ -166,6 +176,10 @@ func denialPlaces(d lint.PolicyDenial) []lint.Place {
 			place.Message = "this label sets the level"
 		case i == 0:
 			place.Message = policyName(d.Policy) + " says so here"
+		case place.Object.Kind == templateKind:
+			place.Message = place.Object.String() + " holds its code"
+		case place.Object.Kind == "ExpansionTemplate":
+			place.Message = place.Object.String() + " applies it to the workload"
 		case strings.HasSuffix(place.Object.Kind, "Binding"):
 			place.Message = place.Object.String() + " binds it"
 		default:

@@ -16,6 +16,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	policychain "github.com/synclint/synclint/lint/internal/policy/chain"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/gatekeeper"
 	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
 	"github.com/synclint/synclint/lint/internal/schema"
@@ -28,6 +29,7 @@ import (
 type Policies struct {
 	site       site.Reader
 	set        func() *admissionpolicy.Set
+	gatekeeper func() *gatekeeper.Set
 	foreign    func() []foreign.Mutator
 	held       memo.Table[policy.Key, []site.Held]
 	namespaces memo.Table[string, *policy.Namespace]
@@ -42,9 +44,10 @@ func PoliciesOf(reader site.Reader) *Policies {
 		return nil
 	}
 	return &Policies{
-		site:    reader,
-		set:     sync.OnceValue(reader.AdmissionPolicies),
-		foreign: sync.OnceValue(reader.ForeignMutators),
+		site:       reader,
+		set:        sync.OnceValue(reader.AdmissionPolicies),
+		gatekeeper: sync.OnceValue(reader.Gatekeeper),
+		foreign:    sync.OnceValue(reader.ForeignMutators),
 	}
 }
 
@@ -117,6 +120,12 @@ func (c policyCluster) PodSecurity() podsecurity.Cluster        { return c.site.
 func (c policyCluster) AdmissionPolicies() *admissionpolicy.Set { return c.set() }
 func (c policyCluster) Kyverno(namespace string) *kyverno.Set   { return c.kyvernoIn(namespace).set }
 func (c policyCluster) Mutators() []foreign.Mutator             { return c.foreign() }
+
+func (c policyCluster) Gatekeeper() *gatekeeper.Set { return c.gatekeeper() }
+
+func (c policyCluster) Inventory(kinds []manifest.GroupKind) *gatekeeper.Inventory {
+	return c.site.Inventory(kinds)
+}
 
 func (c policyCluster) Assigned() (pod, container []string) {
 	return catalogue.AssignedToPods(c.site.Platform())

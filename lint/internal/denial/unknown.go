@@ -64,6 +64,7 @@ var wordings = map[policy.MissingKind]string{
 	policy.MissingOrder:      "the one key that Kyverno picks of those that fit {}",
 	policy.MissingSetting:    "Kyverno's setting {}",
 	policy.MissingFeature:    "{}, which synclint does not evaluate",
+	policy.MissingInventory:  "the objects that the cluster holds beyond Git",
 	policy.MissingBudget:     "more steps than synclint gives one rule",
 }
 

@@ -158,6 +158,8 @@ const (
 	MissingSetting
 	// MissingFeature is the feature Name of the engine, which synclint lacks.
 	MissingFeature
+	// MissingInventory is what the cluster holds beside the objects in the repository.
+	MissingInventory
 	// MissingBudget is more work than synclint does for one rule.
 	MissingBudget
 )

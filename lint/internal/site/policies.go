@@ -14,6 +14,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/gatekeeper"
 	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/limitrange"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
@@ -28,7 +29,7 @@ func isPolicy(object manifest.Object) bool {
 	if kind == manifest.Namespace {
 		return podsecurity.HasLabel(manifest.MapAt(object, "metadata", "labels"))
 	}
-	if kyverno.IsPolicy(kind) {
+	if kyverno.IsPolicy(kind) || gatekeeper.IsPolicy(kind) {
 		return true
 	}
 	return kind == limitrange.Kind || kind == quota.Kind || kind == admissionpolicy.Validating || kind == admissionpolicy.Mutating

@@ -17,6 +17,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/gatekeeper"
 	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -36,9 +37,12 @@ type Surveyor struct {
 	server          *apiserver.Server
 	compiler        admissionpolicy.Compiler
 	kyvernoCompiler kyverno.Compiler
+	templates       gatekeeper.Compiler
 	// These are by the contents of the objects that they are made of.
 	policySets      memo.Table[source.Digest, *admissionpolicy.Set]
 	kyvernoSets     memo.Table[source.Digest, *kyverno.Set]
+	gatekeeperSets  memo.Table[source.Digest, *gatekeeper.Set]
+	replicas        memo.Table[source.Digest, *gatekeeper.Inventory]
 	foreignMutators memo.Table[source.Digest, []foreign.Mutator]
 }
 
@@ -80,9 +84,10 @@ type cluster struct {
 	// stock is taken when it is first needed.
 	stock func() *stock
 	// So are these, which a cluster without policies never needs.
-	shelves        func() map[shelf][]*holding
-	foreignShelves func() []shelf
-	kyvernoShelves func() []shelf
+	shelves           func() map[shelf][]*holding
+	foreignShelves    func() []shelf
+	gatekeeperShelves func() []shelf
+	kyvernoShelves    func() []shelf
 }
 
 // Survey gathers what a fleet puts on each cluster.
@@ -98,6 +103,9 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 	s.compiler.Sweep()
 	s.validators.Sweep()
 	s.server.Sweep()
+	s.gatekeeperSets.Sweep()
+	s.replicas.Sweep()
+	s.templates.Sweep()
 	s.kyvernoSets.Sweep()
 	s.kyvernoCompiler.Sweep()
 
@@ -127,6 +135,7 @@ func (s *Sites) cluster(key string) *cluster {
 		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(c.apps) })
 		c.foreignShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), foreign.IsKind) })
 		c.kyvernoShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), reachesAllNamespaces) })
+		c.gatekeeperShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), gatekeeper.IsKind) })
 		s.clusters[key] = c
 	}
 	return s.clusters[key]

@@ -11,6 +11,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/admissionpolicy"
 	"github.com/synclint/synclint/lint/internal/policy/foreign"
+	"github.com/synclint/synclint/lint/internal/policy/gatekeeper"
 	"github.com/synclint/synclint/lint/internal/policy/kyverno"
 	"github.com/synclint/synclint/lint/internal/policy/limitrange"
 	"github.com/synclint/synclint/lint/internal/policy/podsecurity"
@@ -29,6 +30,9 @@ type Cluster interface {
 	AdmissionPolicies() *admissionpolicy.Set
 	// Kyverno returns the policies that can act in a namespace, which is "" outside any.
 	Kyverno(namespace string) *kyverno.Set
+	Gatekeeper() *gatekeeper.Set
+	// Inventory returns what Gatekeeper replicates of some kinds.
+	Inventory(kinds []manifest.GroupKind) *gatekeeper.Inventory
 	Mutators() []foreign.Mutator
 	// Assigned returns the fields that the platform fills in for a pod and for each of its containers.
 	Assigned() (pod, container []string)
@@ -85,6 +89,9 @@ func Covers(cluster Cluster, object manifest.Object, namespace string) bool {
 	if kyverno.IsPolicy(kind) || engine.Covers(object, cluster.Resource) {
 		return true
 	}
+	if cluster.Gatekeeper().Covers(kind) {
+		return true
+	}
 	if namespace == "" {
 		return false
 	}
@@ -96,6 +103,9 @@ func Covers(cluster Cluster, object manifest.Object, namespace string) bool {
 	}
 	for _, child := range workload.ChildKinds {
 		if policies.Covers(child.Group, func() string { return cluster.Resource(child) }) {
+			return true
+		}
+		if cluster.Gatekeeper().Covers(child) {
 			return true
 		}
 		// Controllers create version 1 of each.
@@ -204,6 +214,7 @@ func validate(cluster Cluster, request policy.Request) ([]*quota.Charge, policy.
 	verdict.Add(cluster.AdmissionPolicies().Validate(request, cluster))
 	verdict.Add(cluster.Kyverno(request.Body.Namespace()).Validate(request, cluster))
 	verdict.Denials = append(verdict.Denials, kyverno.Check(request.Object)...)
+	verdict.Add(cluster.Gatekeeper().Validate(request, cluster))
 	if request.Namespace == nil {
 		return nil, verdict
 	}

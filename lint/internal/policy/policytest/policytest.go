@@ -84,6 +84,7 @@ var missingKinds = map[policy.MissingKind]string{
 	policy.MissingOrder:      "order",
 	policy.MissingSetting:    "setting",
 	policy.MissingFeature:    "feature",
+	policy.MissingInventory:  "inventory",
 	policy.MissingBudget:     "budget",
 }
 
