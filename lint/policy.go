@@ -45,9 +45,13 @@ type PolicyDenial struct {
 	Fields []string
 	// Message is what the API server says.
 	Message string
-	// Effect is NoEffect for an enforced policy if the first sync applies the object before it.
+	// Effect is NoEffect for an enforced policy if the first sync applies the object before it, or if it is Tolerated.
 	Effect Effect
 	Doubts []string
+	// Tolerated is set if the base revision has the object, and the policy refuses only to create it.
+	Tolerated bool
+	// Tightening is set if an edit to the policy, since the base revision, brings the denial about.
+	Tightening *Tightening
 	// Sources holds where the policy says so, and then what binds it. It is empty for a cluster's default.
 	Sources []Place
 	// Admitted and Copies say, for an exceeded quota, how many fit of how many. Sharers holds what has taken the rest.
@@ -55,8 +59,16 @@ type PolicyDenial struct {
 	Sharers          []*Object
 }
 
+// Tightening is an edit that has a policy refuse more.
+type Tightening struct {
+	Place
+	// Kind is enforced for a change of mode, added for a new policy or binding, and otherwise edited.
+	Kind string
+}
+
 var (
-	denialKinds = map[policy.DenialKind]PolicyDenialKind{
+	tighteningKinds = map[denial.TighteningKind]string{denial.Enforced: "enforced", denial.Added: "added", denial.Edited: "edited"}
+	denialKinds     = map[policy.DenialKind]PolicyDenialKind{
 		policy.Violated:    PolicyViolation,
 		policy.Failed:      PolicyError,
 		policy.Invalidated: InvalidMutation,
@@ -66,28 +78,35 @@ var (
 	denialModes = map[policy.Mode]string{policy.Enforce: "enforce", policy.Warn: "warn", policy.Audit: "audit"}
 )
 
-// PolicyDenials returns what Pod Security, LimitRanges, ResourceQuotas, admission policies and Kyverno object to.
+// PolicyDenials returns what Pod Security, LimitRanges, ResourceQuotas, admission policies, Kyverno and Gatekeeper
+// object to. With a base revision, an object that it has is judged as an update.
 func (r *Repository) PolicyDenials() []PolicyDenial {
 	s := r.snapshot
-	return convert(denial.All(s.Fleet.All(), s.Verdicts().All, s.Sites()), r.newPolicyDenial)
+	return convert(denial.All(s.Fleet.All(), s.Judged(r.comparison), s.Sites(), r.pairing), r.newPolicyDenial)
 }
 
 func (r *Repository) newPolicyDenial(d denial.Denial) PolicyDenial {
-	return PolicyDenial{
-		Kind:     denialKinds[d.Kind],
-		Policy:   Policy{Kind: d.Policy.Kind, Name: d.Policy.Name, Rule: d.Rule},
-		Mode:     denialModes[d.Mode],
-		Object:   r.object(d.Object),
-		Child:    d.Child,
-		Fields:   d.Fields,
-		Message:  d.Message,
-		Effect:   Effect(d.Effect),
-		Doubts:   doubt.Clauses(d.Doubts),
-		Sources:  convert(d.Places, func(p denial.Place) Place { return Place{Object: r.object(p.Object), Field: p.Field} }),
-		Admitted: d.Admitted,
-		Copies:   d.Copies,
-		Sharers:  convert(d.Sharers, r.object),
+	place := func(p denial.Place) Place { return Place{Object: r.object(p.Object), Field: p.Field} }
+	view := PolicyDenial{
+		Kind:      denialKinds[d.Kind],
+		Policy:    Policy{Kind: d.Policy.Kind, Name: d.Policy.Name, Rule: d.Rule},
+		Mode:      denialModes[d.Mode],
+		Object:    r.object(d.Object),
+		Child:     d.Child,
+		Fields:    d.Fields,
+		Message:   d.Message,
+		Effect:    Effect(d.Effect),
+		Doubts:    doubt.Clauses(d.Doubts),
+		Sources:   convert(d.Places, place),
+		Tolerated: d.IsTolerated,
+		Admitted:  d.Admitted,
+		Copies:    d.Copies,
+		Sharers:   convert(d.Sharers, r.object),
 	}
+	if t := d.Tightening; t != nil {
+		view.Tightening = &Tightening{place(t.Place), tighteningKinds[t.Kind]}
+	}
+	return view
 }
 
 // Unevaluated is a policy that may deny or change some objects, and needs something that the repository does not show.

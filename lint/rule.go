@@ -76,11 +76,23 @@ type Report struct {
 	// At is the place to edit. The default is the first of Fields.
 	At      Place
 	Related []Place
+	// Blame is set if an edit since the base revision brings the problem about from afar.
+	Blame *Blame
 	// Policy is the admission policy that objects, if there is one.
 	Policy *Policy
 	// Edits make up the remedy, if it can be made by machine. Unsafe says that they change how a sync behaves.
 	Edits  []Edit
 	Unsafe bool
+}
+
+// Blame is an edit that brings about problems elsewhere. The new reports of one rule that blame one line become one
+// Finding there, with each as a related place. They are still suppressed and baselined one by one.
+type Blame struct {
+	At Place
+	// Message, Label and Remedy are those of the Finding. In Message, {objects} stands for the reports' objects.
+	Message, Label, Remedy string
+	// Consequence is what this report's related place says.
+	Consequence string
 }
 
 // Place is a field of an object, or else a line or field of a file.

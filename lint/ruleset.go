@@ -53,10 +53,18 @@ func (r Report) unwrap() sift.Report {
 		RemedyForMany: r.RemedyForMany,
 		At:            r.At.unwrap(),
 		Related:       convert(r.Related, Place.unwrap),
+		Blame:         r.Blame.unwrap(),
 		Policy:        (*sift.Policy)(r.Policy),
 		Edits:         convert(r.Edits, Edit.unwrap),
 		Unsafe:        r.Unsafe,
 	}
+}
+
+func (b *Blame) unwrap() *sift.Blame {
+	if b == nil {
+		return nil
+	}
+	return &sift.Blame{At: b.At.unwrap(), Message: b.Message, Label: b.Label, Remedy: b.Remedy, Consequence: b.Consequence}
 }
 
 func (p Place) unwrap() sift.Place {

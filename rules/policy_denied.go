@@ -34,6 +34,7 @@ func checkPolicies(pass *lint.Pass) error {
 			Label:   denialLabel(d),
 			Remedy:  denialRemedy(d),
 			Related: denialPlaces(d),
+			Blame:   denialBlame(d),
 		}
 		switch {
 		case d.Mode != "enforce" && d.Kind != lint.BrokenPolicy:
@@ -92,6 +93,9 @@ func denialMessage(d lint.PolicyDenial) string {
 	case "audit":
 		return fmt.Sprintf("in {apps}, %s logs %s as a violation: %s", policy, subject, d.Message)
 	}
+	if d.Tolerated {
+		return fmt.Sprintf("in {apps}, %s lets %s be updated, but would refuse to create it again: %s", policy, subject, d.Message)
+	}
 	refusal := policy + " refuses " + subject
 	switch d.Kind {
 	case lint.PolicyError:
@@ -106,6 +110,31 @@ func denialMessage(d lint.PolicyDenial) string {
 		lint.NoEffect:  "{apps} will get through a first sync only because the policy comes in a later wave",
 	}[d.Effect]
 	return fmt.Sprintf("%s: %s: %s", symptom, refusal, d.Message)
+}
+
+// denialBlame leads to the edit that has made a policy stricter, if there is one.
+func denialBlame(d lint.PolicyDenial) *lint.Blame {
+	if d.Tightening == nil {
+		return nil
+	}
+	policy := policyName(d.Policy)
+	edit := map[string]string{"enforced": "now enforces", "added": "is new", "edited": "has changed"}[d.Tightening.Kind]
+	blame := &lint.Blame{
+		At:          d.Tightening.Place,
+		Message:     fmt.Sprintf("%s %s, and will refuse {objects} of {apps}", policy, edit),
+		Label:       "this is what refuses them",
+		Remedy:      "correct those objects first, or exempt them from the policy",
+		Consequence: fmt.Sprintf("it refuses %s: %s", deniedSubject(d), d.Message),
+	}
+	if d.Tolerated {
+		blame.Message += " if they are ever created again"
+		blame.Consequence = fmt.Sprintf("it refuses only to create %s again: %s", deniedSubject(d), d.Message)
+	}
+	if doubts := strings.Join(d.Doubts, "; "); doubts != "" {
+		blame.Message += " (" + doubts + ")"
+		blame.Consequence += " (" + doubts + ")"
+	}
+	return blame
 }
 
 func denialLabel(d lint.PolicyDenial) string {

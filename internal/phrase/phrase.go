@@ -32,10 +32,10 @@ func First(words []string, n int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(words[:n], ", "), len(words)-n)
 }
 
-// Distinct returns the words in their order, without repeats.
-func Distinct(words []string) []string {
-	var distinct []string
-	seen := map[string]bool{}
+// Distinct returns the words, or other items, in their order and without repeats.
+func Distinct[T comparable](words []T) []T {
+	var distinct []T
+	seen := map[T]bool{}
 	for _, word := range words {
 		if !seen[word] {
 			seen[word] = true

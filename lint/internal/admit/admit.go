@@ -12,6 +12,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/site"
 )
 
@@ -50,6 +51,8 @@ type Request struct {
 	// Policies is nil if there are none to meet. Otherwise Source is the object that is applied.
 	Policies *Policies
 	Source   *fleet.Object
+	// Old, if set, makes it an update of that object for the policies.
+	Old *policy.Object
 	// SelfHeals is set if drift brings on another sync, and IncludesMutations if server-side diff shows all of its dry run.
 	SelfHeals, IncludesMutations bool
 }

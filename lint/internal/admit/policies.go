@@ -19,13 +19,14 @@ type Judgement struct {
 	Violations []policychain.Violation
 	Unknowns   []policy.Unknown
 	Demands    []policychain.Demand
+	// Met is as in a policy.Verdict.
+	Met []policy.Ref
 }
 
 // commonWith leaves the violations that there are under another schema too, whose defaults may differ.
 func (j Judgement) commonWith(other Judgement) Judgement {
 	j.Violations = slices.DeleteFunc(slices.Clone(j.Violations), func(v policychain.Violation) bool {
-		isSame := func(w policychain.Violation) bool { return v.Policy == w.Policy && v.Rule == w.Rule }
-		return !slices.ContainsFunc(other.Violations, isSame)
+		return !slices.ContainsFunc(other.Violations, v.IsOfRule)
 	})
 	return j
 }
@@ -41,8 +42,8 @@ func (c *chain) applyPolicies() {
 		return
 	}
 	sent := site.AsSent(c.Source, c.object)
-	result := policychain.Admit(cluster, sent)
-	c.judgement = Judgement{result.Violations, result.Unknowns, result.Demands}
+	result := policychain.Admit(cluster, sent, c.Old)
+	c.judgement = Judgement{result.Violations, result.Unknowns, result.Demands, result.Met}
 	if len(result.Changes) == 0 {
 		return
 	}

@@ -24,30 +24,31 @@ const AssumedKubernetes = "1.34.3"
 
 // Config is the whole file. Its paths lead from the top of the repository.
 type Config struct {
-	Version           int               `json:"version" required:"true" doc:"Format of this file. It must be 1."`
-	Root              bool              `json:"root" doc:"This file's folder is the top of the repository, even inside a larger git repository."`
-	Repository        Repository        `json:"repository" doc:"How Applications refer to this repository."`
-	ArgoCD            ArgoCD            `json:"argocd" doc:"Argo CD's version and settings. These win over what the repository shows."`
-	KubernetesVersion string            `json:"kubernetesVersion" doc:"Version of the clusters, such as \"1.33\"."`
-	APIVersions       []string          `json:"apiVersions" doc:"APIs that charts can test for, beyond Kubernetes' own and those that the repository installs."`
-	CRDs              []string          `json:"crds" doc:"Files, folders and globs with CRDs that the clusters have but no Application installs."`
-	Platform          string            `json:"platform" enum:"openshift,aks,gke-autopilot" doc:"Platform of the clusters, which brings mutators of its own."`
-	PodSecurity       *PodSecurity      `json:"podSecurity" doc:"Pod Security defaults and exemptions of the API servers, as Talos sets them."`
-	Operators         map[string]string `json:"operators" doc:"Versions of products that the repository does not show, such as kyverno: 1.13.4."`
-	Clusters          []Cluster         `json:"clusters" doc:"Clusters that are registered with Argo CD."`
-	Installations     []Installation    `json:"installations" doc:"Argo CD installations, and which roots share one."`
-	Roots             []Root            `json:"roots" doc:"What is applied from outside Argo CD."`
-	OnlyRoots         bool              `json:"onlyRoots" doc:"Do not search for more roots than those listed."`
-	Exclude           []string          `json:"exclude" doc:"Globs of files and folders that are not searched for roots or settings. A source still renders them."`
-	Variables         manifest.Map      `json:"variables" doc:"Values for Jinja templates, and for ${NAME} and <NAME> placeholders in Applications."`
-	Generators        []Generator       `json:"generators" doc:"Stand-in output for generators that need a live system."`
-	Plugins           []Plugin          `json:"plugins" doc:"How to render plugin sources without the plugin."`
-	Sources           []Source          `json:"sources" doc:"Local folders and mirrors that stand for URLs."`
-	Rules             map[string]Level  `json:"rules" doc:"Severity of every finding of a rule, or off."`
-	Ignore            []Ignore          `json:"ignore" doc:"Findings to suppress. All keys of an entry must match."`
-	Baseline          string            `json:"baseline" doc:"Baseline file to use when --baseline is not given."`
-	Policies          []string          `json:"policies" doc:"Folders of your own Rego rules."`
-	Catalogue         Catalogue         `json:"catalogue" doc:"Your own entries for the catalogue."`
+	Version           int                 `json:"version" required:"true" doc:"Format of this file. It must be 1."`
+	Root              bool                `json:"root" doc:"This file's folder is the top of the repository, even inside a larger git repository."`
+	Repository        Repository          `json:"repository" doc:"How Applications refer to this repository."`
+	ArgoCD            ArgoCD              `json:"argocd" doc:"Argo CD's version and settings. These win over what the repository shows."`
+	KubernetesVersion string              `json:"kubernetesVersion" doc:"Version of the clusters, such as \"1.33\"."`
+	APIVersions       []string            `json:"apiVersions" doc:"APIs that charts can test for, beyond Kubernetes' own and those that the repository installs."`
+	CRDs              []string            `json:"crds" doc:"Files, folders and globs with CRDs that the clusters have but no Application installs."`
+	Platform          string              `json:"platform" enum:"openshift,aks,gke-autopilot" doc:"Platform of the clusters, which brings mutators of its own."`
+	PodSecurity       *PodSecurity        `json:"podSecurity" doc:"Pod Security defaults and exemptions of the API servers, as Talos sets them."`
+	AdmissionPolicies []AdmissionPolicies `json:"admissionPolicies" doc:"Kyverno, Gatekeeper and other admission policies that the clusters have but no Application installs."`
+	Operators         map[string]string   `json:"operators" doc:"Versions of products that the repository does not show, such as kyverno: 1.13.4."`
+	Clusters          []Cluster           `json:"clusters" doc:"Clusters that are registered with Argo CD."`
+	Installations     []Installation      `json:"installations" doc:"Argo CD installations, and which roots share one."`
+	Roots             []Root              `json:"roots" doc:"What is applied from outside Argo CD."`
+	OnlyRoots         bool                `json:"onlyRoots" doc:"Do not search for more roots than those listed."`
+	Exclude           []string            `json:"exclude" doc:"Globs of files and folders that are not searched for roots or settings. A source still renders them."`
+	Variables         manifest.Map        `json:"variables" doc:"Values for Jinja templates, and for ${NAME} and <NAME> placeholders in Applications."`
+	Generators        []Generator         `json:"generators" doc:"Stand-in output for generators that need a live system."`
+	Plugins           []Plugin            `json:"plugins" doc:"How to render plugin sources without the plugin."`
+	Sources           []Source            `json:"sources" doc:"Local folders and mirrors that stand for URLs."`
+	Rules             map[string]Level    `json:"rules" doc:"Severity of every finding of a rule, or off."`
+	Ignore            []Ignore            `json:"ignore" doc:"Findings to suppress. All keys of an entry must match."`
+	Baseline          string              `json:"baseline" doc:"Baseline file to use when --baseline is not given."`
+	Policies          []string            `json:"policies" doc:"Folders of your own Rego rules."`
+	Catalogue         Catalogue           `json:"catalogue" doc:"Your own entries for the catalogue."`
 }
 
 // Default returns the configuration of a repository that has no file.

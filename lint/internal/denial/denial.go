@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -28,6 +29,8 @@ type Denial struct {
 	Doubts []doubt.Doubt
 	// Places holds where the policy says so, and then what binds it.
 	Places []Place
+	// Tightening is set if an edit to the policy, since the base revision, brings it about.
+	Tightening *Tightening
 	// Admitted and Copies say, for a quota, how many fit of how many. Sharers holds what has taken the rest.
 	Admitted, Copies int
 	Sharers          []*fleet.Object
@@ -39,12 +42,12 @@ type Place struct {
 	Field  string
 }
 
-// All returns the denials in a fleet, given the verdict on each of its Applications.
-func All(apps []*fleet.App, verdicts []*verdict.Verdict, sites *site.Sites) []Denial {
+// All returns the denials in a fleet, given what the policies say to each of its Applications. change may be nil.
+func All(apps []*fleet.App, verdicts [][]verdict.Judged, sites *site.Sites, change *fleet.Pairing) []Denial {
 	var all []Denial
 	var books books
 	for i, app := range apps {
-		judged := verdicts[i].Judged
+		judged := verdicts[i]
 		if !slices.ContainsFunc(judged, func(j verdict.Judged) bool { return len(j.Violations)+len(j.Demands) > 0 }) {
 			continue
 		}
@@ -59,7 +62,11 @@ func All(apps []*fleet.App, verdicts []*verdict.Verdict, sites *site.Sites) []De
 				denials = append(denials, Denial{Violation: violation, Object: object})
 			}
 			for _, d := range denials {
-				all = append(all, s.complete(d, j.Doubt))
+				d = s.complete(d, j.Doubt)
+				if change != nil && d.Mode == policy.Enforce && d.Kind != policy.Broken {
+					d.Tightening = tighteningOf(d, change)
+				}
+				all = append(all, d)
 			}
 		}
 	}
@@ -108,9 +115,9 @@ func (s sync) complete(d Denial, ofSchema doubt.Doubt) Denial {
 		s.addSource(&d, source)
 	}
 	s.addNamespace(&d)
-	d.Doubts = distinct(d.Doubts)
+	d.Doubts = phrase.Distinct(slices.DeleteFunc(d.Doubts, func(d doubt.Doubt) bool { return !d.Exists() }))
 	switch {
-	case d.Mode != policy.Enforce, d.Outrun:
+	case d.Mode != policy.Enforce, d.Outrun, d.IsTolerated:
 		d.Effect = verdict.NoEffect
 	case d.Child == "":
 		d.Effect = verdict.SyncFails
@@ -176,14 +183,4 @@ func (s sync) addNamespace(d *Denial) {
 	if unrendered := s.site.Unrendered(d.Object.Namespace); isByDefault && len(unrendered) > 0 {
 		d.Doubts = append(d.Doubts, doubt.LabelledUnseen.Of(unrendered[0].Name()))
 	}
-}
-
-func distinct(doubts []doubt.Doubt) []doubt.Doubt {
-	var kept []doubt.Doubt
-	for _, d := range doubts {
-		if d.Exists() && !slices.Contains(kept, d) {
-			kept = append(kept, d)
-		}
-	}
-	return kept
 }

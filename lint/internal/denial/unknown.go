@@ -19,11 +19,11 @@ type Unknown struct {
 }
 
 // Unknowns returns each such policy once, in order.
-func Unknowns(apps []*fleet.App, verdicts []*verdict.Verdict) []Unknown {
+func Unknowns(apps []*fleet.App, verdicts [][]verdict.Judged) []Unknown {
 	var all []Unknown
 	index := map[policy.Ref]int{}
 	for i, app := range apps {
-		for _, judged := range verdicts[i].Judged {
+		for _, judged := range verdicts[i] {
 			for _, found := range judged.Unknowns {
 				if _, isListed := index[found.Policy]; !isListed {
 					index[found.Policy] = len(all)

@@ -32,6 +32,7 @@ func (d *discovery) assemble(roots []*tree) *fleet.Contents {
 		contents.Unreached = d.unreached(filesUsed(contents.Apps, roots))
 	}
 	d.addUnread(contents, roots)
+	d.addOutsidePolicies(contents)
 	d.addAssumptions(contents, roots)
 	for _, what := range passedOver {
 		contents.Assumptions = append(contents.Assumptions, "passed over "+what)
@@ -95,14 +96,7 @@ func filesUsed(apps []*fleet.App, roots []*tree) map[string]bool {
 
 // unreached gathers the manifests that no Application renders, as if one with default options did.
 func (d *discovery) unreached(used map[string]bool) *fleet.App {
-	const name = fleet.UnreachedName
-	body := manifest.Object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": manifest.Map{"name": name}}
-	app := &fleet.App{
-		Application:  argocd.Application{Object: body},
-		Manifest:     &fleet.Object{Object: output.Object{Body: body}},
-		Cluster:      fleet.Cluster{Key: name, Platform: d.Config.Platform},
-		Installation: &fleet.Installation{Name: name, Settings: d.known.settings, Configured: true},
-	}
+	app := d.standAlone(fleet.UnreachedName, "")
 	patches := d.readKustomizations().partial
 	for _, file := range d.files {
 		isPlainManifest := isYAML(file.path) && file.chart == "" && !file.isKustomization && !patches[file.path]
@@ -118,4 +112,18 @@ func (d *discovery) unreached(used map[string]bool) *fleet.App {
 		}
 	}
 	return app
+}
+
+// standAlone returns an Application that only holds objects: no Argo CD has it, and it deploys to no real cluster.
+func (d *discovery) standAlone(name, namespace string) *fleet.App {
+	body := manifest.Object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": manifest.Map{"name": name}}
+	if namespace != "" {
+		body = manifest.Set(body, "/spec/destination/namespace", namespace)
+	}
+	return &fleet.App{
+		Application:  argocd.Application{Object: body},
+		Manifest:     &fleet.Object{Object: output.Object{Body: body}},
+		Cluster:      fleet.Cluster{Key: name, Platform: d.Config.Platform},
+		Installation: &fleet.Installation{Name: name, Settings: d.known.settings, Configured: true},
+	}
 }

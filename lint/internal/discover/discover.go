@@ -24,6 +24,8 @@ type Input struct {
 	// Scans holds what earlier discoveries saw in the files of this tree.
 	Scans  *Scans
 	Config *config.Config
+	// ConfigPath is where the configuration is, or would be.
+	ConfigPath string
 	// Version, if set, is Argo CD's, whatever the repository or the configuration says.
 	Version string
 	// OnMainBranch is set if main or master is checked out.

@@ -27,6 +27,11 @@ func (d *discovery) place(contents *fleet.Contents) {
 			defined.add(object.Body)
 		}
 	}
+	for _, outside := range contents.Outside {
+		for _, object := range outside.Objects {
+			defined.place(object, outside.Destination().Namespace)
+		}
+	}
 	known := presumer{products: d.Config.Products(), hazards: d.Config.Hazards()}
 	parallel.Each(contents.All(), func(app *fleet.App) {
 		if app.Manifest.Owner == nil {

@@ -81,7 +81,7 @@ type Cluster struct {
 type Render struct {
 	*output.Result
 	// Holder is the Application that has the source, and Field points at it there. A bootstrap has only Anchor, the
-	// Chart.yaml or kustomization that stands for it.
+	// Chart.yaml or kustomization that stands for it. For outside policies, Field points into Anchor, the configuration.
 	Holder *Object
 	Field  string
 	Anchor string

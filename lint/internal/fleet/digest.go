@@ -13,13 +13,13 @@ import (
 
 func (f *Fleet) setDigests() {
 	settings := map[*argocd.Settings]source.Digest{}
-	for _, app := range f.All() {
+	for _, app := range f.holders() {
 		shared := app.Installation.Settings
 		if _, known := settings[shared]; !known {
 			settings[shared] = digestOfSettings(shared)
 		}
 	}
-	parallel.Each(f.All(), func(app *App) { app.Digest = app.sum(settings[app.Installation.Settings]) })
+	parallel.Each(f.holders(), func(app *App) { app.Digest = app.sum(settings[app.Installation.Settings]) })
 }
 
 // digestOfSettings leaves out where each setting is written, which changes nothing that Argo CD does.

@@ -30,6 +30,8 @@ type Contents struct {
 	Unreached *App
 	// CRDs holds those that the configuration says the clusters have.
 	CRDs []manifest.Object
+	// Outside holds the admission policies that it says they have.
+	Outside []Outside
 	// Faults holds what breaks a root, or every Application that uses this repository.
 	Faults []Fault
 	// Excused holds the faults of what may be no root, or may only lack its installer's values.
@@ -46,6 +48,12 @@ type Contents struct {
 	// Aliases and Guessed hold what was inferred, for a configuration to write down.
 	Aliases source.Aliases
 	Guessed []config.Root
+}
+
+// Outside is an entry of the configuration's admissionPolicies. Its App is not among the fleet's, and only holds objects.
+type Outside struct {
+	*App
+	Entry config.AdmissionPolicies
 }
 
 // Unread is a file that may hold more Applications than were found in it.
@@ -71,7 +79,7 @@ const UnreachedName = "(unreached)"
 // New completes a fleet with its ids, lineages and digests. It takes the contents over.
 func New(contents Contents) *Fleet {
 	f := &Fleet{Contents: contents, byID: map[AppID]*App{}, definedBy: map[*Object]*App{}}
-	for _, app := range f.All() {
+	for _, app := range f.holders() {
 		app.ID = f.freeID(app)
 		app.Installation.note(app)
 		app.Lineage = lineageOf(app)
@@ -97,6 +105,15 @@ func (c *Contents) All() []*App {
 		return c.Apps
 	}
 	return append(slices.Clip(c.Apps), c.Unreached)
+}
+
+// holders returns All, and those of Outside.
+func (c *Contents) holders() []*App {
+	apps := slices.Clip(c.All())
+	for _, outside := range c.Outside {
+		apps = append(apps, outside.App)
+	}
+	return apps
 }
 
 // Has reports whether an Application is part of the fleet. One that lost to another of its name is not, although

@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
 )
 
 // Pairing says which Application before a change is which after it.
 type Pairing struct {
 	Base, Head    *Fleet
 	before, after map[*App]*App
+	// live holds the objects of an Application of the base, once they are asked for.
+	live memo.Table[*App, map[Key]*Object]
 }
 
 // Pair pairs the Applications of two states. Those of one identity are told apart by their environment and their
@@ -19,6 +22,10 @@ func Pair(base, head *Fleet) *Pairing {
 	p.pairBy(func(id AppID) AppID { return id })
 	p.pairBy(func(id AppID) AppID { return AppID{Identity: id.Identity, Environment: id.Environment} })
 	p.pairBy(func(id AppID) AppID { return AppID{Identity: id.Identity} })
+	// Both states are read with one configuration.
+	for i, outside := range head.Outside {
+		p.before[outside.App] = base.Outside[i].App
+	}
 	return p
 }
 
@@ -48,6 +55,28 @@ func (p *Pairing) Before(app *App) *App {
 		return nil
 	}
 	return p.before[app]
+}
+
+// Earlier returns what an object of the head was in the base, or nil. That is an object which the same Application
+// applied under the same name, or the manifest of the same Application.
+func (p *Pairing) Earlier(object *Object) *Object {
+	if owner := p.Before(object.Owner); owner != nil && !owner.IsSet {
+		return p.live.Get(owner, owner.appliedByKey)[object.Key()]
+	}
+	if defined := p.Before(p.Head.DefinedBy(object)); defined != nil {
+		return defined.Manifest
+	}
+	return nil
+}
+
+func (a *App) appliedByKey() map[Key]*Object {
+	applied := map[Key]*Object{}
+	for _, object := range a.Objects {
+		if object.IsApplied() && object.Body.Name() != "" {
+			applied[object.Key()] = object
+		}
+	}
+	return applied
 }
 
 // After returns what an Application of the base is in the head, or nil.

@@ -174,6 +174,7 @@ func (l *Locator) holderOf(object *fleet.Object) Spot {
 		place := output.Place{Path: object.Origin.Path, Line: 1}
 		if rendered != nil {
 			place.Path = rendered.Anchor
+			place.Field = rendered.Field
 		}
 		return l.Place(place)
 	}

@@ -13,11 +13,14 @@ import (
 type Verdict struct {
 	Denials  []Denial
 	Unknowns []Unknown
+	// Met holds the policies that apply to the request, some of them more than once.
+	Met []Ref
 }
 
 // Add appends another verdict.
 func (v *Verdict) Add(other Verdict) {
 	v.Denials = append(v.Denials, other.Denials...)
+	v.Met = append(v.Met, other.Met...)
 	for _, unknown := range other.Unknowns {
 		v.AddUnknown(unknown.Policy, unknown.Missing)
 	}
@@ -52,6 +55,20 @@ const (
 	Warn
 	Audit
 )
+
+// Conduct is what a policy does to requests. The zero value is nothing.
+type Conduct struct {
+	// Modes holds those in which it validates, strictest first.
+	Modes   []Mode
+	Mutates bool
+}
+
+// Add notes that a part of the policy validates in a mode.
+func (c *Conduct) Add(mode Mode) {
+	if i, isNoted := slices.BinarySearch(c.Modes, mode); !isNoted {
+		c.Modes = slices.Insert(c.Modes, i, mode)
+	}
+}
 
 // Denial is a violation of a policy.
 type Denial struct {

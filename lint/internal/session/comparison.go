@@ -13,6 +13,8 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/impact"
+	"github.com/synclint/synclint/lint/internal/parallel"
+	"github.com/synclint/synclint/lint/internal/verdict"
 )
 
 // Comparison is a snapshot beside its base revision.
@@ -21,6 +23,7 @@ type Comparison struct {
 	Base *Snapshot
 	// Impact is predicted when it is first asked for.
 	Impact func() *impact.Impact
+	judged func() [][]verdict.Judged
 }
 
 // against returns nil if there is no base, or it does not render.
@@ -40,6 +43,13 @@ func (s *Snapshot) against(b *base) *Comparison {
 			Stateful:  s.Config.Catalogue.Stateful,
 			Accepted:  sync.OnceValue(func() []string { return s.acceptedDeletions(c.Base.checkout.spec.Commit) }),
 		})
+	})
+	c.judged = sync.OnceValue(func() [][]verdict.Judged {
+		change := verdict.Change{Pairing: c.Pairing, BaseSites: c.Base.Sites, Sites: s.Sites()}
+		judged := s.Judged(nil)
+		apps := s.Fleet.All()
+		parallel.Indexed(len(apps), func(i int) { judged[i] = change.Judged(apps[i], judged[i]) })
+		return judged
 	})
 	return c
 }

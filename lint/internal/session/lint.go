@@ -112,7 +112,7 @@ func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
 	result := run.Sift(l.existing)
 	ranPolicies := slices.ContainsFunc(run.Rules, func(rule sift.Rule) bool { return rule.ID == policyRule })
 	if ranPolicies && run.Selection.HasRule(policyRule) {
-		result.Note(denial.Unknowns(snapshot.selectedVerdicts(run.Selection)))
+		result.Note(denial.Unknowns(snapshot.selectedVerdicts(run.Selection, comparison)))
 	}
 	if failure != nil {
 		result.Assumptions = append(result.Assumptions,

@@ -35,12 +35,13 @@ func (o *Options) checkFilteredRules(ids []string) error {
 	return nil
 }
 
-// selectedVerdicts returns the selected Applications, and the verdict of each.
-func (s *Snapshot) selectedVerdicts(selection *narrow.Selection) (apps []*fleet.App, verdicts []*verdict.Verdict) {
+// selectedVerdicts returns the selected Applications, and what the policies say to each.
+func (s *Snapshot) selectedVerdicts(selection *narrow.Selection, c *Comparison) (apps []*fleet.App, verdicts [][]verdict.Judged) {
+	judged := s.Judged(c)
 	for i, app := range s.Fleet.All() {
 		if selection.Has(app) {
 			apps = append(apps, app)
-			verdicts = append(verdicts, s.Verdicts().All[i])
+			verdicts = append(verdicts, judged[i])
 		}
 	}
 	return apps, verdicts

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/narrow"
 	"github.com/synclint/synclint/lint/internal/source"
 )
@@ -85,16 +86,37 @@ func (o *Options) baseBranches(git *source.Git) []string {
 func (o *Options) mappings() ([]source.Mapping, error) {
 	var mappings []source.Mapping
 	for _, given := range o.Settings.Sources {
-		if err := o.checkInside(given.Folder); err != nil && o.Untrusted {
-			return nil, fmt.Errorf("%s: sources: %w, which --untrusted forbids", filepath.Base(o.File), err)
+		mapping, err := o.mapping("sources", given)
+		if err != nil {
+			return nil, err
 		}
-		folder := filepath.FromSlash(given.Folder)
-		if folder != "" && !filepath.IsAbs(folder) {
-			folder = filepath.Join(o.Root, folder)
+		mappings = append(mappings, mapping)
+	}
+	for _, entry := range o.Settings.AdmissionPolicies {
+		folder, _ := entry.Checkout()
+		if folder == "" {
+			continue
 		}
-		mappings = append(mappings, source.Mapping{URL: given.URL, Mirror: given.Mirror, Folder: folder})
+		// Renders know a folder outside the repository by a URL, for which its path serves.
+		mapping, err := o.mapping("admissionPolicies", config.Source{URL: folder, Folder: folder})
+		if err != nil {
+			return nil, err
+		}
+		mappings = append(mappings, mapping)
 	}
 	return mappings, nil
+}
+
+// mapping takes an entry under a key of the configuration.
+func (o *Options) mapping(key string, given config.Source) (source.Mapping, error) {
+	if err := o.checkInside(given.Folder); err != nil && o.Untrusted {
+		return source.Mapping{}, fmt.Errorf("%s: %s: %w, which --untrusted forbids", filepath.Base(o.File), key, err)
+	}
+	folder := filepath.FromSlash(given.Folder)
+	if folder != "" && !filepath.IsAbs(folder) {
+		folder = filepath.Join(o.Root, folder)
+	}
+	return source.Mapping{URL: given.URL, Mirror: given.Mirror, Folder: folder}, nil
 }
 
 // timed reports how long a stage has taken.

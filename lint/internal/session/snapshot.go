@@ -5,7 +5,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/synclint/synclint/lint/internal/denial"
 	"github.com/synclint/synclint/lint/internal/engine"
+	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/plan"
 	"github.com/synclint/synclint/lint/internal/sift"
 	"github.com/synclint/synclint/lint/internal/site"
@@ -50,6 +52,30 @@ func (s *Snapshot) prepare() {
 		v.All, v.Judged = s.memory.judge.All(s.Context, s.Fleet.All(), s.Sites())
 		return v
 	})
+}
+
+// Judged returns what the policies say to the objects of each of Fleet.All. With a comparison, what exists is updated.
+func (s *Snapshot) Judged(comparison *Comparison) [][]verdict.Judged {
+	if comparison != nil {
+		return comparison.judged()
+	}
+	var judged [][]verdict.Judged
+	for _, v := range s.Verdicts().All {
+		judged = append(judged, v.Judged)
+	}
+	return judged
+}
+
+// Standings says how the objects fare under each policy.
+func (s *Snapshot) Standings() []*denial.Standing {
+	apps := s.Fleet.All()
+	judged := make([][]verdict.Judged, len(apps))
+	parallel.Indexed(len(apps), func(i int) {
+		if s.Context.Err() == nil {
+			judged[i] = verdict.Audit(apps[i], s.Sites())
+		}
+	})
+	return denial.Standings(apps, judged, s.Sites())
 }
 
 // Remember returns what compute returned for a key, in this session or an earlier run, or calls it. The key must sum

@@ -41,11 +41,13 @@ func (v *view) advance(spec source.Spec, changes source.Changes) error {
 // discover makes a Snapshot of a view's current state.
 func (s *Session) discover(ctx context.Context, v *view, at checkout) (*Snapshot, error) {
 	start := time.Now()
+	configPath, _ := s.options.configPath()
 	found, err := discover.Fleet(ctx, discover.Input{
 		Workspace:    v.workspace,
 		Renders:      v.renders,
 		Scans:        &v.scans,
 		Config:       s.options.Settings,
+		ConfigPath:   configPath,
 		Version:      s.options.ArgoCDVersion,
 		OnMainBranch: at.onMainBranch,
 		Unreached:    s.options.Unreached,
@@ -57,7 +59,6 @@ func (s *Session) discover(ctx context.Context, v *view, at checkout) (*Snapshot
 	rendered, reused := v.renders.Rendered.Load(), v.renders.Reused.Load()
 	s.options.timed(fmt.Sprintf("discover and render (%d rendered, %d from the cache)", rendered, reused), start)
 
-	configPath, _ := s.options.configPath()
 	snapshot := &Snapshot{
 		Tree: &sift.Tree{
 			Fleet:      found,

@@ -96,7 +96,7 @@ func byObject(group []*Occurrence) [][]*Occurrence {
 
 // group makes one finding of the occurrences that have one cause.
 func (t *Tree) group(occurrences []*Occurrence) []Finding {
-	var findings []Finding
+	findings, occurrences := t.blamed(occurrences)
 	for _, part := range partition(occurrences) {
 		findings = append(findings, t.finding(part))
 	}

@@ -47,6 +47,7 @@ type Report struct {
 
 	At      Place
 	Related []Place
+	Blame   *Blame
 	Policy  *Policy
 	Edits   []Edit
 	Unsafe  bool

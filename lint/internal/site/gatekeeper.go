@@ -10,10 +10,7 @@ import (
 
 // gatekeeperParts returns Gatekeeper's templates, constraints and settings.
 func (s Site) gatekeeperParts() []Held {
-	var all []Held
-	for _, at := range s.cluster.gatekeeperShelves() {
-		all = append(all, s.Held(at.kind, at.namespace)...)
-	}
+	all := s.heldOn(s.cluster.gatekeeperShelves())
 	if len(all) == 0 {
 		return nil
 	}
@@ -40,10 +37,7 @@ func (r Reader) Gatekeeper() *gatekeeper.Set {
 
 // everywhere returns the objects of a kind that are certainly here, in all namespaces.
 func (s Site) everywhere(kind manifest.GroupKind) []Held {
-	var all []Held
-	for _, at := range shelvesOf(s.cluster.shelves(), func(other manifest.GroupKind) bool { return other == kind }) {
-		all = append(all, s.Held(at.kind, at.namespace)...)
-	}
+	all := s.heldOn(shelvesOf(s.cluster.shelves(), func(other manifest.GroupKind) bool { return other == kind }))
 	return slices.DeleteFunc(all, func(h Held) bool { return h.Doubt.Exists() || h.Source.Timing.Hook })
 }
 

@@ -92,10 +92,7 @@ func (s Site) kyvernoPolicies(namespace string) []Held {
 			shelves = append(shelves, shelf{kind, namespace})
 		}
 	}
-	var all []Held
-	for _, at := range shelves {
-		all = append(all, s.Held(at.kind, at.namespace)...)
-	}
+	all := s.heldOn(shelves)
 	// One that the cluster's Kyverno is too old or too new for is never stored.
 	isUnserved := map[[2]string]bool{}
 	return slices.DeleteFunc(all, func(h Held) bool {

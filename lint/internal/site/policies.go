@@ -35,6 +35,29 @@ func isPolicy(object manifest.Object) bool {
 	return kind == limitrange.Kind || kind == quota.Kind || kind == admissionpolicy.Validating || kind == admissionpolicy.Mutating
 }
 
+func (c *cluster) notePolicies(app *fleet.App, has *inventory) {
+	c.hasPolicies = c.hasPolicies || has.policies
+	if has.kyverno != (kyvernoParts{}) {
+		c.kyverno = append(c.kyverno, kyvernoInstaller{app, has.kyverno})
+	}
+}
+
+func isListedPolicy(kind manifest.GroupKind) bool {
+	isBuiltIn := kind == admissionpolicy.Validating || kind == admissionpolicy.Mutating
+	return isBuiltIn || kyverno.IsPolicy(kind) || gatekeeper.IsConstraint(kind)
+}
+
+// Policies returns Kyverno's policies, Gatekeeper's constraints and the API server's own admission policies.
+func (s Site) Policies() []Held { return s.heldOn(s.cluster.policyShelves()) }
+
+func (s Site) heldOn(shelves []shelf) []Held {
+	var all []Held
+	for _, at := range shelves {
+		all = append(all, s.Held(at.kind, at.namespace)...)
+	}
+	return all
+}
+
 func labelsNamespace(app *fleet.App) bool {
 	return podsecurity.HasLabel(manifest.MapAt(app.Object, manifest.Keys(managedMetadata+"/labels")...))
 }
@@ -146,13 +169,7 @@ type foreignFacet struct{}
 
 func (foreignFacet) answer(s Site) string { return summarise(s.foreignMutators()) }
 
-func (s Site) foreignMutators() []Held {
-	var all []Held
-	for _, at := range s.cluster.foreignShelves() {
-		all = append(all, s.Held(at.kind, at.namespace)...)
-	}
-	return all
-}
+func (s Site) foreignMutators() []Held { return s.heldOn(s.cluster.foreignShelves()) }
 
 func shelvesOf(shelves map[shelf][]*holding, isWanted func(manifest.GroupKind) bool) []shelf {
 	var found []shelf

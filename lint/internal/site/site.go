@@ -3,6 +3,7 @@
 package site
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/synclint/synclint/lint/internal/apiserver"
@@ -74,7 +75,9 @@ type Sites struct {
 
 // cluster is what all Applications put on the clusters that have one key.
 type cluster struct {
-	apps        []*fleet.App
+	apps []*fleet.App
+	// outside holds those of fleet.Outside that are here.
+	outside     []*fleet.App
 	triggers    map[triggerKey][]Trigger
 	programs    []runningProgram
 	webhooks    []*fleet.Object
@@ -88,6 +91,7 @@ type cluster struct {
 	foreignShelves    func() []shelf
 	gatekeeperShelves func() []shelf
 	kyvernoShelves    func() []shelf
+	policyShelves     func() []shelf
 }
 
 // Survey gathers what a fleet puts on each cluster.
@@ -125,6 +129,9 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 	for i, app := range apps {
 		sites.add(app, inventories[i])
 	}
+	for _, outside := range f.Outside {
+		sites.addOutside(outside, s.inventoryOf(outside.App))
+	}
 	return sites
 }
 
@@ -132,10 +139,11 @@ func (s *Sites) cluster(key string) *cluster {
 	if s.clusters[key] == nil {
 		c := &cluster{triggers: map[triggerKey][]Trigger{}}
 		c.stock = sync.OnceValue(func() *stock { return takeStock(c.apps) })
-		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(c.apps) })
+		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(slices.Concat(c.apps, c.outside)) })
 		c.foreignShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), foreign.IsKind) })
 		c.kyvernoShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), reachesAllNamespaces) })
 		c.gatekeeperShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), gatekeeper.IsKind) })
+		c.policyShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), isListedPolicy) })
 		s.clusters[key] = c
 	}
 	return s.clusters[key]
@@ -162,10 +170,7 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 		c.programs = append(c.programs, runningProgram{running, app})
 	}
 	c.isOpenShift = c.isOpenShift || has.usesOpenShift
-	c.hasPolicies = c.hasPolicies || has.policies
-	if has.kyverno != (kyvernoParts{}) {
-		c.kyverno = append(c.kyverno, kyvernoInstaller{app, has.kyverno})
-	}
+	c.notePolicies(app, has)
 	for product, version := range has.versions {
 		s.sightings[product] = append(s.sightings[product], sighting{app, version})
 	}
@@ -197,12 +202,12 @@ func (s *Sites) Host(app *fleet.App) Site { return Site{s, app, app.Host, s.clus
 
 // has reports whether another Application may deploy here. Two Argo CDs mean two clusters by "in-cluster".
 func (s Site) has(other *fleet.App) bool {
-	return other.Cluster.Key == s.at.Key && fleet.MayShare(s.app, other)
+	return other.Cluster.Key == s.at.Key && fleet.MayShare(s.app, other) || slices.Contains(s.cluster.outside, other)
 }
 
 // Doubt returns what it depends on that an Application which may deploy here really does.
 func (s Site) Doubt(other *fleet.App) doubt.Doubt {
-	if fleet.Share(s.app, other) == fleet.Shared {
+	if fleet.Share(s.app, other) == fleet.Shared || slices.Contains(s.cluster.outside, other) {
 		return doubt.None
 	}
 	return doubt.SameCluster.Of(other.Name())

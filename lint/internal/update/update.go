@@ -36,23 +36,17 @@ func All(change *fleet.Pairing, sites *site.Sites) []Update {
 	for _, app := range change.Head.Apps {
 		before := change.Before(app)
 		if before != nil && !app.IsSet && before.Digest != app.Digest && before.Cluster.Key == app.Cluster.Key {
-			all = append(all, changedIn(before, app)...)
+			all = append(all, changedIn(app, change)...)
 		}
 	}
 	parallel.Indexed(len(all), func(i int) { all[i].Outcome = Of(sites, all[i].Old, all[i].Object) })
 	return all
 }
 
-func changedIn(before, app *fleet.App) []Update {
-	live := map[fleet.Key]*fleet.Object{}
-	for _, object := range before.Objects {
-		if object.IsApplied() && object.Body.Name() != "" {
-			live[object.Key()] = object
-		}
-	}
+func changedIn(app *fleet.App, change *fleet.Pairing) []Update {
 	var changed []Update
 	for _, object := range app.Objects {
-		old := live[object.Key()]
+		old := change.Earlier(object)
 		if old != nil && object.IsApplied() && !manifest.Equal(manifest.Map(old.Body), manifest.Map(object.Body)) {
 			changed = append(changed, Update{Old: old, Object: object})
 		}

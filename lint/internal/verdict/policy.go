@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/chain"
+	"github.com/synclint/synclint/lint/internal/site"
 )
 
 // Judged is what the policies say to one object. What comes of that depends on other Applications too.
@@ -17,6 +18,23 @@ type Judged struct {
 	Object fleet.Index
 	// Doubt is set if the object may have defaults that the policies were not shown.
 	Doubt doubt.Doubt
+}
+
+// Audit returns what the policies say to each of an Application's objects, with the policies that it passes.
+func Audit(app *fleet.App, sites *site.Sites) []Judged {
+	cluster := new(site.Log).Destination(sites, app)
+	policies := admit.PoliciesOf(cluster)
+	if policies == nil || app.IsSet {
+		return nil
+	}
+	var all []Judged
+	for i, object := range app.Objects {
+		if object.IsApplied() {
+			admission := admit.Admit(cluster, requestFor(policies, app, object))
+			all = append(all, Judged{Judgement: admission.Judgement, Object: fleet.Index(i)})
+		}
+	}
+	return all
 }
 
 func (t *trial) judged(index fleet.Index) Judged {

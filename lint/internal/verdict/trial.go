@@ -33,10 +33,24 @@ type cause struct {
 // try admits and compares an object that an Application renders, or the Application itself if it is a root.
 // policies may be nil.
 func try(cluster site.Reader, policies *admit.Policies, app *fleet.App, object *fleet.Object) *trial {
+	request := requestFor(policies, app, object)
+	t := &trial{cluster: cluster, app: app, object: object}
+	t.admission = admit.Admit(cluster, request)
+	if !request.Lasts {
+		return t
+	}
+	for _, outcome := range t.admission.Plausible() {
+		if sides := diff.Predicted(request.Object, outcome); diff.CanDiffer(sides, t.mode()) {
+			t.explain(sides, outcome.Releases)
+		}
+	}
+	return t
+}
+
+func requestFor(policies *admit.Policies, app *fleet.App, object *fleet.Object) admit.Request {
 	settings := app.Installation.Settings
 	isCompared := object.Owner != nil && object.IsCompared()
 	target := diff.Target(object.Body, settings)
-	t := &trial{cluster: cluster, app: app, object: object}
 	request := admit.Request{
 		Object:         target,
 		Key:            object.Key(),
@@ -55,16 +69,7 @@ func try(cluster site.Reader, policies *admit.Policies, app *fleet.App, object *
 		request.SelfHeals = app.SelfHeals()
 		request.IncludesMutations = argocd.HasItem(app.Object, argocd.CompareOptionsAnnotation, "IncludeMutationWebhook=true")
 	}
-	t.admission = admit.Admit(cluster, request)
-	if !isCompared {
-		return t
-	}
-	for _, outcome := range t.admission.Plausible() {
-		if sides := diff.Predicted(target, outcome); diff.CanDiffer(sides, t.mode()) {
-			t.explain(sides, outcome.Releases)
-		}
-	}
-	return t
+	return request
 }
 
 func (t *trial) mode() diff.Mode { return diff.ModeOf(t.app, t.object.Body) }

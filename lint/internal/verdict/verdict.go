@@ -99,6 +99,7 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 	}
 	judged := t.judged(index)
 	if !judged.isEmpty() {
+		judged.Met = nil // Only an Audit has a use for it.
 		v.Judged = append(v.Judged, judged)
 	}
 	// An object that is refused never gets as far as drifting.

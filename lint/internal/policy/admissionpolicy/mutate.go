@@ -88,6 +88,7 @@ func (m *Mutation) mutate(i invocation, request policy.Request) policy.Object {
 		return before
 	}
 	change := policy.Change{Policy: i.ref(), Before: before.Body, After: request.Body, Sources: i.sources(source)}
+	m.Met = append(m.Met, i.ref())
 	m.Changes = append(m.Changes, change)
 	return request.Object
 }

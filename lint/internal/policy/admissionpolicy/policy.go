@@ -136,6 +136,21 @@ func readBindings(objects []policy.Object) map[policy.Key][]binding {
 	return bindings
 }
 
+// Conduct returns what a policy does through those of some bindings that name it.
+func Conduct(object policy.Object, bindings []policy.Object) policy.Conduct {
+	var conduct policy.Conduct
+	for _, b := range readBindings(bindings)[policy.KeyOf(object.Body)] {
+		mode, acts := b.mode()
+		switch {
+		case b.key.GroupKind == MutatingBinding:
+			conduct.Mutates = true
+		case acts:
+			conduct.Add(mode)
+		}
+	}
+	return conduct
+}
+
 // mode returns the strictest of a binding's actions. A mutating binding has none, and its failures deny.
 func (b binding) mode() (policy.Mode, bool) {
 	switch {

@@ -28,6 +28,7 @@ func (s *Set) Validate(request policy.Request, server Server) policy.Verdict {
 		if i.needsConversion() {
 			verdict.AddUnknown(i.ref(), i.missing...)
 		} else if i.meetsConditions(request, &verdict) {
+			verdict.Met = append(verdict.Met, i.ref())
 			i.validate(request, &verdict)
 		}
 	}

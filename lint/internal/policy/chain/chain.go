@@ -44,6 +44,8 @@ type Cluster interface {
 type Result struct {
 	Violations []Violation
 	Unknowns   []policy.Unknown
+	// Met is as in a policy.Verdict.
+	Met []policy.Ref
 	// Demands holds what it takes from quotas, for a quota.Ledger.
 	Demands []Demand
 	// Changes holds what policies do to the object itself, and Admitted the object after them.
@@ -67,6 +69,13 @@ type Subject struct {
 type Violation struct {
 	policy.Denial
 	Subject
+	// IsTolerated is set if the object exists, and is refused only if it is created again.
+	IsTolerated bool
+}
+
+// IsOfRule reports whether another violation is of the same rule.
+func (v Violation) IsOfRule(other Violation) bool {
+	return v.Policy == other.Policy && v.Rule == other.Rule
 }
 
 // Demand is what the copies of an object take from quotas.
@@ -116,9 +125,9 @@ func Covers(cluster Cluster, object manifest.Object, namespace string) bool {
 	return len(cluster.Objects(limitrange.Kind, namespace)) > 0 || cluster.PodSecurity().Applies(cluster.Namespace(namespace))
 }
 
-// Admit creates an object, which has its namespace if it lives in one.
-func Admit(cluster Cluster, object policy.Object) Result {
-	r := &run{cluster: cluster}
+// Admit creates an object, which has its namespace if it lives in one. If old is not nil, it updates that.
+func Admit(cluster Cluster, object policy.Object, old *policy.Object) Result {
+	r := &run{cluster: cluster, old: old}
 	r.create(workload.Child{Object: object, Copies: 1}, nil)
 	r.result.Unknowns = r.unknowns.Unknowns
 	return r.result
@@ -127,6 +136,7 @@ func Admit(cluster Cluster, object policy.Object) Result {
 // run is the admission of one applied object.
 type run struct {
 	cluster  Cluster
+	old      *policy.Object
 	result   Result
 	unknowns policy.Verdict
 }
@@ -151,6 +161,9 @@ func (r *run) create(child workload.Child, parent *creation) {
 		c.refused = parent.refused
 	}
 	request := newRequest(r.cluster, r.withAssigned(workload.Complete(c.given, r.cluster)))
+	if parent == nil && r.old != nil {
+		request.Old = new(r.withAssigned(workload.Complete(r.old.Defaulted(r.cluster.Default), r.cluster)))
+	}
 	mutated := mutate(r.cluster, request)
 	verdict := mutated.Verdict
 	verdict.Denials = append(verdict.Denials, r.invalidated(request.Object, mutated)...)
@@ -159,6 +172,11 @@ func (r *run) create(child workload.Child, parent *creation) {
 	request.Object = mutated.object
 
 	charges, validated := validate(r.cluster, request)
+	// No policy gets to trip over an object that the server's own validation refuses first.
+	isFailure := func(denial policy.Denial) bool { return denial.Kind == policy.Failed }
+	if slices.ContainsFunc(validated.Denials, isFailure) && r.isInvalid(request.Object) {
+		validated.Denials = slices.DeleteFunc(validated.Denials, isFailure)
+	}
 	verdict.Add(validated)
 	r.record(c, verdict)
 	if len(charges) > 0 && !c.refused {
@@ -172,6 +190,11 @@ func (r *run) create(child workload.Child, parent *creation) {
 	for _, next := range workload.Children(c.admitted) {
 		r.create(next, c)
 	}
+}
+
+func (r *run) isInvalid(object policy.Object) bool {
+	isCertain := func(refusal apiserver.Refusal) bool { return refusal.Condition.Kind == apiserver.Always }
+	return slices.ContainsFunc(r.cluster.Validate(object), isCertain)
 }
 
 func newRequest(cluster Cluster, object policy.Object) policy.Request {
@@ -231,6 +254,7 @@ func validate(cluster Cluster, request policy.Request) ([]*quota.Charge, policy.
 
 func (r *run) record(c *creation, verdict policy.Verdict) {
 	r.unknowns.Add(policy.Verdict{Unknowns: verdict.Unknowns})
+	r.result.Met = append(r.result.Met, verdict.Met...)
 	c.refused = c.refused || verdict.Refuses()
 	earlier := r.result.Violations
 	for _, denial := range verdict.Denials {
@@ -250,7 +274,7 @@ func (r *run) record(c *creation, verdict policy.Verdict) {
 			}
 		}
 		denial.Fields = fields
-		r.result.Violations = append(r.result.Violations, Violation{denial, c.Subject})
+		r.result.Violations = append(r.result.Violations, Violation{Denial: denial, Subject: c.Subject})
 	}
 }
 

@@ -69,6 +69,15 @@ func (c *constraint) readAction() {
 	}
 }
 
+// Conduct returns what a constraint does to requests.
+func Conduct(object policy.Object) policy.Conduct {
+	c := newConstraint(object, nil)
+	if c.isIdle {
+		return policy.Conduct{}
+	}
+	return policy.Conduct{Modes: []policy.Mode{c.mode}}
+}
+
 func refOf(object policy.Object) policy.Ref {
 	return policy.Ref{Kind: object.Body.Kind(), Name: object.Body.Name()}
 }

@@ -26,8 +26,11 @@ var (
 
 // IsPolicy reports whether a kind is a template or a constraint.
 func IsPolicy(kind manifest.GroupKind) bool {
-	return kind == templateKind || kind.Group == constraintGroup
+	return kind == templateKind || IsConstraint(kind)
 }
+
+// IsConstraint reports whether a template defines a kind.
+func IsConstraint(kind manifest.GroupKind) bool { return kind.Group == constraintGroup }
 
 // IsKind reports whether a kind is one of Gatekeeper's that a Set is made of.
 func IsKind(kind manifest.GroupKind) bool {
@@ -81,7 +84,7 @@ func (c *Compiler) NewSet(objects []policy.Object) *Set {
 		}
 	}
 	for _, object := range objects {
-		if object.Body.GroupKind().Group == constraintGroup {
+		if IsConstraint(object.Body.GroupKind()) {
 			set.constraints = append(set.constraints, newConstraint(object, templates[object.Body.Kind()]))
 		}
 	}

@@ -58,6 +58,7 @@ func (r review) judge(verdict *policy.Verdict) {
 		verdict.AddUnknown(refOf(c.Object), result.Missing...)
 		switch {
 		case len(result.Violations) == 0 && result.Err == nil:
+			verdict.Met = append(verdict.Met, refOf(c.Object))
 		case len(matched.Missing) > 0:
 			verdict.AddUnknown(refOf(c.Object), matched.Missing...)
 		default:

@@ -126,6 +126,9 @@ func (e *evaluation) validateCEL(p *celPolicy, verdict *policy.Verdict) {
 	if p.verifiesImages() && result.status == passed {
 		result = unsure(missingRegistry)
 	}
+	if result.status == passed {
+		verdict.Met = append(verdict.Met, p.ref())
+	}
 	if result.status < undecided {
 		return
 	}

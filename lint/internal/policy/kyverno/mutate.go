@@ -77,6 +77,7 @@ func (e *evaluation) accept(d *definition, changed policy.Object, sources []poli
 	if len(e.seen.Missing) > 0 {
 		return e, unsure()
 	}
+	m.Met = append(m.Met, d.ref())
 	m.Changes = append(m.Changes, policy.Change{Policy: d.ref(), Before: e.request.Body, After: changed.Body, Sources: sources})
 	return e.with(changed), outcome{status: passed}
 }

@@ -1,13 +1,11 @@
 package kyverno
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/policy"
 	"github.com/synclint/synclint/lint/internal/policy/kyverno/value"
 	"github.com/synclint/synclint/lint/internal/policy/match"
 )
@@ -128,46 +126,4 @@ func (t *trial) matches() match.Result {
 		result = result.And(t.meetsWebhookConditions(t.webhookConditions))
 	}
 	return result
-}
-
-func isEnforce(action any) bool { return action == "Enforce" || action == "enforce" }
-
-// mode returns the mode for the request, given the part of the rule that may state its own. If an override may or may
-// not apply, it is the milder of the two.
-func (t *trial) mode(part manifest.Map) (mode policy.Mode, missing []policy.Missing) {
-	enforces := isEnforce(cmp.Or(manifest.String(part, "failureAction"), manifest.String(t.spec, "validationFailureAction")))
-	overrides := manifest.Maps(part, "failureActionOverrides")
-	if len(overrides) == 0 {
-		overrides = manifest.Maps(t.spec, "validationFailureActionOverrides")
-	}
-	// The first override that applies decides, so the earlier ones are laid over the later.
-	for _, override := range slices.Backward(overrides) {
-		applies := matchesText(manifest.Strings(override, "namespaces"), t.request.Object, "/metadata/namespace", &t.budget)
-		if selector := decodeSelector(override["namespaceSelector"]); selector != nil {
-			applies = applies.And(matchesNamespace(selector, t.request, &t.budget))
-		}
-		switch {
-		case applies.IsCertain():
-			enforces = isEnforce(override["action"])
-			missing = nil
-		case applies.Possible && enforces != isEnforce(override["action"]):
-			enforces = false
-			missing = append(missing, applies.Missing...)
-		}
-	}
-	switch {
-	case !t.admits():
-		return policy.Audit, nil
-	case enforces:
-		return policy.Enforce, missing
-	case t.spec["emitWarning"] == true:
-		return policy.Warn, missing
-	}
-	return policy.Audit, missing
-}
-
-// failsClosed reports whether an error in a policy refuses the request.
-func (e *evaluation) failsClosed(d *definition) bool {
-	stated := cmp.Or(manifest.String(d.spec, "webhookConfiguration", "failurePolicy"), manifest.String(d.spec, "failurePolicy"))
-	return stated != "Ignore" && e.set.settings.flags["forceFailurePolicyIgnore"] != "true"
 }

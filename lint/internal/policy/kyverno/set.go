@@ -60,7 +60,7 @@ type definition struct {
 	spec   manifest.Map
 	// namespace is "" unless it acts only there.
 	namespace string
-	// refused reports whether Kyverno turns it down, so that it is not on the cluster.
+	// refused reports whether Kyverno turns it down. The cluster may then hold an older one in its place.
 	refused func() bool
 	cache   func() *jmes.Cache
 	// rules holds those of a ClusterPolicy or Policy, and cel the spec of a policy of another kind, by template.
@@ -171,7 +171,7 @@ func (s *Set) selectFor(object manifest.Object, resource string) *selection {
 	for _, d := range s.policies {
 		if d.key.Group == celGroup {
 			selected.cel = append(selected.cel, d.celFor(object, resource)...)
-		} else if rules := d.rulesFor(object); len(rules) > 0 && !d.refused() {
+		} else if rules := d.rulesFor(object); len(rules) > 0 {
 			selected.rules = append(selected.rules, rules)
 		}
 	}

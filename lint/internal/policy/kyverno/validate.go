@@ -41,6 +41,9 @@ func (e *evaluation) validateRules(rules []*rule, verdict *policy.Verdict) {
 			continue
 		}
 		t, result := e.try(r, (*trial).validate)
+		if result.status == passed {
+			verdict.Met = append(verdict.Met, r.ref())
+		}
 		if result.status >= undecided {
 			validation := manifest.MapAt(r.body, "validate")
 			mode, missing := t.mode(validation)

@@ -20,6 +20,7 @@ const (
 	Correct
 	Fetch
 	CorrectSources
+	CorrectPolicies
 	// AddEntry adds Entry to the list under Key in the configuration.
 	AddEntry
 	// MapSource is AddEntry for a URL that cannot be fetched, and may be a mistake.
@@ -52,6 +53,7 @@ const (
 var fixedAdvice = map[Action]string{
 	Fetch:                "run synclint fetch",
 	CorrectSources:       "correct sources in .synclint.yaml, or run synclint fetch",
+	CorrectPolicies:      "correct that, or the entry under admissionPolicies in .synclint.yaml",
 	SetKubernetesVersion: "set kubernetesVersion in .synclint.yaml",
 	UpdateSubmodules:     "run git submodule update --init --recursive",
 	AddressSubmodule:     "give it a whole URL in .gitmodules, or run git fetch in it",

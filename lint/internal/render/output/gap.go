@@ -93,6 +93,9 @@ func SwitchedOff(chart string) Gap {
 	return NewGap(VariableGap, reason, Advice{Action: AddEntry, Key: "roots", Entry: entry})
 }
 
+// NoPolicies returns the gap for admission policies that the configuration names, and that cannot be run.
+func NoPolicies(reason string) Gap { return NewGap(ErrorGap, reason, Advice{Action: CorrectPolicies}) }
+
 // Scripted returns the gap for a values file that is not committed, and that a script writes.
 func Scripted(file, script string) Gap {
 	return NewGap(VariableGap, "values file "+file+" is not committed, and "+script+" makes it", Advice{Action: CommitScriptOutput})

@@ -75,9 +75,9 @@ type analysis struct {
 	reaches  map[*ast.Rule]bool
 }
 
-func inventoryUseOf(compiler *ast.Compiler, violation ast.Ref) inventoryUse {
+func inventoryUseOf(compiler *ast.Compiler, violations ...*ast.Rule) inventoryUse {
 	a := &analysis{compiler: compiler, reaches: map[*ast.Rule]bool{}}
-	for _, rule := range compiler.GetRules(violation) {
+	for _, rule := range violations {
 		a.rule(rule)
 	}
 	return a.inventoryUse

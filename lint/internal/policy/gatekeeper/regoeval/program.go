@@ -39,6 +39,8 @@ type Program struct {
 	wording  map[line]bool
 	scanning map[*ast.Expr]bool
 	inventoryUse
+	// certain is what is left to run if the template counts on the absence of an object. It may be nil.
+	certain *Program
 }
 
 type line struct {
@@ -122,29 +124,40 @@ func faultOf(err error, source string) *Fault {
 // Compile compiles what Parse takes. The error is a *Fault, unless the work was given up.
 func Compile(sources []Source, isV1 bool) (*Program, error) {
 	return supervised(func() (*Program, error) {
-		modules, err := parse(sources, isV1)
-		if err != nil {
-			return nil, err
+		p, err := compile(sources, isV1, func(*ast.Rule) bool { return false })
+		if err == nil && p.countsAbsence {
+			p.certain = p.withoutAbsence(sources, isV1)
 		}
-		p := &Program{
-			compiler:  ast.NewCompiler().WithCapabilities(capabilities()),
-			violation: modules[sources[0].Name].Package.Path.Append(ast.StringTerm(violationRule)),
-			wording:   map[line]bool{},
-			scanning:  map[*ast.Expr]bool{},
-		}
-		for _, module := range modules {
-			walkCalls(module, p.prepareCall)
-		}
-		p.compiler.Compile(modules)
-		if p.compiler.Failed() {
-			return nil, faultOf(p.compiler.Errors, sources[0].Name)
-		}
-		for _, module := range p.compiler.Modules {
-			ast.WalkClosures(module, p.markScanning)
-		}
-		p.inventoryUse = inventoryUseOf(p.compiler, p.violation)
-		return p, nil
+		return p, err
 	})
+}
+
+// compile leaves out some rules of the template itself.
+func compile(sources []Source, isV1 bool, isLeftOut func(*ast.Rule) bool) (*Program, error) {
+	modules, err := parse(sources, isV1)
+	if err != nil {
+		return nil, err
+	}
+	entry := modules[sources[0].Name]
+	entry.Rules = slices.DeleteFunc(entry.Rules, isLeftOut)
+	p := &Program{
+		compiler:  ast.NewCompiler().WithCapabilities(capabilities()),
+		violation: entry.Package.Path.Append(ast.StringTerm(violationRule)),
+		wording:   map[line]bool{},
+		scanning:  map[*ast.Expr]bool{},
+	}
+	for _, module := range modules {
+		walkCalls(module, p.prepareCall)
+	}
+	p.compiler.Compile(modules)
+	if p.compiler.Failed() {
+		return nil, faultOf(p.compiler.Errors, sources[0].Name)
+	}
+	for _, module := range p.compiler.Modules {
+		ast.WalkClosures(module, p.markScanning)
+	}
+	p.inventoryUse = inventoryUseOf(p.compiler, p.compiler.GetRules(p.violation)...)
+	return p, nil
 }
 
 func walkCalls(module *ast.Module, visit func(call []*ast.Term, at *ast.Location)) {

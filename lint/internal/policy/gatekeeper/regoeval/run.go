@@ -67,6 +67,9 @@ func (p *Program) Run(review *Review, constraint policy.Object, inventory func()
 	if err != nil {
 		return Result{Missing: []policy.Missing{{Kind: policy.MissingBudget}}}
 	}
+	if p.certain != nil && slices.Contains(result.Missing, policy.Missing{Kind: policy.MissingInventory}) {
+		result.Violations = p.certain.Run(review, constraint, inventory).Violations
+	}
 	return result
 }
 
