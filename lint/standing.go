@@ -5,6 +5,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/denial"
 	"github.com/synclint/synclint/lint/internal/policy"
+	"github.com/synclint/synclint/lint/internal/secret"
 )
 
 // PolicyStanding is how the objects of one cluster fare under one admission policy.
@@ -46,7 +47,7 @@ func (r *Repository) newPolicyStanding(s *denial.Standing) PolicyStanding {
 		Kind:      key.Kind,
 		Namespace: key.Namespace,
 		Name:      key.Name,
-		Cluster:   cmp.Or(s.Cluster.Name, s.Cluster.Server),
+		Cluster:   secret.Text(cmp.Or(s.Cluster.Name, s.Cluster.Server)),
 		Modes:     convert(s.Modes, func(mode policy.Mode) string { return denialModes[mode] }),
 		Location:  Location(locator.Start(s.Policy).Beginning()),
 		Passed:    s.Passed,
@@ -61,7 +62,7 @@ func (r *Repository) newPolicyStanding(s *denial.Standing) PolicyStanding {
 			Application: f.Object.Owner.Name(),
 			Resource:    newResource(f.Object.Resource()),
 			Location:    Location(locator.Start(f.Object).Beginning()),
-			Message:     f.Message,
+			Message:     secret.Text(f.Message),
 		}
 	})
 	return standing

@@ -50,6 +50,15 @@ spec:
     - {repoURL: "http://me:CANARY@HOST/charts", chart: db, targetRevision: 1.0.0}
     - {repoURL: "http://HOST/org/gitops.git", path: remote}
   destination: {server: "http://me:CANARY@HOST", namespace: web}
+-- apps/policy.yaml --
+apiVersion: kyverno.io/v1
+kind: ClusterPolicy
+metadata: {name: echo}
+spec:
+  rules:
+    - name: main
+      match: {any: [{resources: {kinds: [Secret]}}]}
+      validate: {message: "it holds {{ request.object.data }} {{ request.object.stringData }}", deny: {}}
 -- remote/kustomization.yaml --
 resources: ["http://HOST/a.yaml?token=CANARY"]
 -- apps/broken.yaml --
@@ -133,6 +142,8 @@ func TestNoCommandShowsASecret(t *testing.T) {
 		{"impact --since HEAD --format json", "Deployment"},
 		{"impact --since HEAD --format markdown", "Deployment"},
 		{"plan", "elsewhere"},
+		{"policies --failures", "Secret/"},
+		{"policies --format json", "echo"},
 		{"apps", "elsewhere"},
 		{"apps --format mermaid", "elsewhere"},
 		{"apps --format dot", "elsewhere"},

@@ -106,7 +106,7 @@ func (e *evaluation) try(r *rule, run func(*trial, *scope) outcome) (*trial, out
 
 func (t *trial) gated(run func(*trial, *scope) outcome) outcome {
 	applies := t.matches()
-	if t.isMatchUnsure || applies.Possible && (t.isUnsure || t.refused()) {
+	if t.isMatchUnsure || t.isUnsure && applies.Possible {
 		return unsure(missingDefinition)
 	}
 	if !applies.Possible {

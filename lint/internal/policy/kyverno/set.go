@@ -151,6 +151,8 @@ type selection struct {
 	// rules is grouped by policy.
 	rules [][]*rule
 	cel   []*celPolicy
+	// refused holds the policies that are not run, as Kyverno does not store them.
+	refused []policy.Ref
 }
 
 // Covers reports whether any policy may bear on the objects of a kind, whose plural is asked for only if it is needed.
@@ -159,7 +161,7 @@ func (s *Set) Covers(object manifest.Object, resourceOf func(manifest.GroupKind)
 }
 
 func (s *selection) isEmpty() bool {
-	return len(s.rules)+len(s.cel) == 0
+	return len(s.rules)+len(s.cel)+len(s.refused) == 0
 }
 
 func (s *Set) selectFor(object manifest.Object, resource string) *selection {
@@ -171,7 +173,13 @@ func (s *Set) selectFor(object manifest.Object, resource string) *selection {
 	for _, d := range s.policies {
 		if d.key.Group == celGroup {
 			selected.cel = append(selected.cel, d.celFor(object, resource)...)
-		} else if rules := d.rulesFor(object); len(rules) > 0 {
+			continue
+		}
+		switch rules := d.rulesFor(object); {
+		case len(rules) == 0:
+		case d.refused():
+			selected.refused = append(selected.refused, d.ref())
+		default:
 			selected.rules = append(selected.rules, rules)
 		}
 	}

@@ -20,6 +20,9 @@ func (s *Set) Validate(request policy.Request, cluster Cluster) policy.Verdict {
 	if e == nil {
 		return verdict
 	}
+	for _, ref := range e.selected.refused {
+		verdict.AddUnknown(ref, missingDefinition)
+	}
 	for _, rules := range e.selected.rules {
 		e.validateRules(rules, &verdict)
 	}
