@@ -47,7 +47,7 @@ func TestPlaceholders(t *testing.T) {
 
 func TestOthersRunBesideABrokenPolicy(t *testing.T) {
 	broken := strings.Replace(validation(denyIf("'{{ a[ }}'", "Equals", "a")), "name: p", "name: broken", 1)
-	policytest.Expect(t, newCluster(t, broken, validation(noLatest)).validate(policytest.Pod(t, twoContainers)), deniedLatest)
+	policytest.Expect(t, newCluster(t, broken, validation(noLatest)).validate(policytest.Pod(t, twoContainers)), deniedLatest+"\nunknown definition")
 }
 
 // FuzzPolicy asks that no policy panics or changes its input, and that each gives the same verdict twice.

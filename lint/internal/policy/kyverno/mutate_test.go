@@ -102,7 +102,7 @@ func TestVerifyImages(t *testing.T) {
 		"skipped":        {"skipImageReferences: ['*/web:*']", "shop/web", "shop/web", ""},
 		"asks for one":   {"mutateDigest: false", "shop/web:1", "shop/web:1", "deny /spec/containers/0/image: missing digest for docker.io/shop/web:1"},
 		"does not ask":   {"mutateDigest: false, verifyDigest: false", "shop/web:1", "shop/web:1", "unknown registry"},
-		"refused to run": {"failureAction: Audit", "shop/web:1", "shop/web:1", ""},
+		"refused to run": {"failureAction: Audit", "shop/web:1", "shop/web:1", "unknown definition"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCluster(t, podRule("verifyImages: [{imageReferences: ['docker.io/shop/*'], "+test.fields+"}]"))
