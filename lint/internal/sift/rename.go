@@ -2,6 +2,7 @@ package sift
 
 import (
 	"regexp"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
 )
@@ -17,32 +18,43 @@ func holdersOf(f *fleet.Fleet) map[holder]bool {
 	return holders
 }
 
-// acrossRenames returns a key under which an occurrence of an Application that has gone equals the same one of an
-// Application that has come. The old name is often that of the namespace and of the objects too.
-func acrossRenames(base, head *fleet.Fleet) func(*Occurrence) Identity {
+// renames holds the Applications that only one side of a change has, each with a pattern for its name as a word.
+type renames map[holder]func() *regexp.Regexp
+
+func renamesBetween(base, head *fleet.Fleet) renames {
 	inBase, inHead := holdersOf(base), holdersOf(head)
-	return func(o *Occurrence) Identity {
-		own := holder{o.Application, o.Environment}
-		if inBase[own] == inHead[own] {
-			return o.Identity()
+	found := renames{}
+	for _, side := range []map[holder]bool{inBase, inHead} {
+		for h := range side {
+			if inBase[h] != inHead[h] {
+				found[h] = sync.OnceValue(func() *regexp.Regexp {
+					return regexp.MustCompile(`\b` + regexp.QuoteMeta(h.name) + `\b`)
+				})
+			}
 		}
-		name := regexp.MustCompile(`\b` + regexp.QuoteMeta(o.Application) + `\b`)
-		id := wording(0)(o)
-		id.Application, id.Environment = "*", ""
-		id.Resource = name.ReplaceAllString(id.Resource, "*")
-		id.Cause = name.ReplaceAllString(id.Cause, "*")
-		return id
 	}
+	return found
 }
 
-// acrossMoves is acrossRenames for an Application whose objects keep their names, which may hold the old one.
-func acrossMoves(base, head *fleet.Fleet) func(*Occurrence) Identity {
-	inBase, inHead := holdersOf(base), holdersOf(head)
-	return func(o *Occurrence) Identity {
-		id := o.Identity()
-		if own := (holder{o.Application, o.Environment}); inBase[own] != inHead[own] {
-			id.Application, id.Environment = "*", ""
-		}
-		return id
+// acrossMoves is a key under which an occurrence of an Application that has gone equals the same one of an Application
+// that has come, if the objects keep their names.
+func (r renames) acrossMoves(o *Occurrence) Identity {
+	id := o.Identity()
+	if r[holder{o.Application, o.Environment}] != nil {
+		id.Application, id.Environment = "*", ""
 	}
+	return id
+}
+
+// acrossRenames is acrossMoves for an Application whose name is also in those of its namespace and its objects.
+func (r renames) acrossRenames(o *Occurrence) Identity {
+	name := r[holder{o.Application, o.Environment}]
+	if name == nil {
+		return o.Identity()
+	}
+	id := wording(0)(o)
+	id.Application, id.Environment = "*", ""
+	id.Resource = name().ReplaceAllString(id.Resource, "*")
+	id.Cause = name().ReplaceAllString(id.Cause, "*")
+	return id
 }

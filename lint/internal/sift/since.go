@@ -42,7 +42,8 @@ func (b *Base) split(head *fleet.Fleet, occurrences []*Occurrence) (added, exist
 	// Of several with one identity, the new one is that whose text the base lacks.
 	keys := []func(*Occurrence) Identity{wording(2), wording(1), wording(0), (*Occurrence).Identity}
 	if b.fleet != nil {
-		keys = append(keys, acrossMoves(b.fleet, head), acrossRenames(b.fleet, head))
+		renamed := renamesBetween(b.fleet, head)
+		keys = append(keys, renamed.acrossMoves, renamed.acrossRenames)
 	}
 	added, old := occurrences, b.findings()
 	for _, key := range keys {
