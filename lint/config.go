@@ -39,6 +39,7 @@ type Config struct {
 	Timing func(stage string, took time.Duration)
 
 	setup session.Setup
+	now   func() time.Time
 }
 
 // LoadConfig finds the repository that holds path, and reads its configuration: from file if that is not empty, else
@@ -48,7 +49,7 @@ func LoadConfig(path, file string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Config{CacheDir: defaultCacheDir(), Baseline: setup.BaselineFile(), setup: setup}, nil
+	return &Config{CacheDir: defaultCacheDir(), Baseline: setup.BaselineFile(), setup: setup, now: time.Now}, nil
 }
 
 // Root returns the top of the repository.
@@ -59,6 +60,9 @@ func (c *Config) File() string { return c.setup.File }
 
 // Policies returns the folders of the user's Rego rules, as slash-separated paths from Root.
 func (c *Config) Policies() []string { return slices.Clone(c.setup.Settings.Policies) }
+
+// Data reads the files that the configuration lists under data, and merges their top-level keys.
+func (c *Config) Data() (map[string]any, error) { return c.setup.Data(nil) }
 
 // ConfigSchema returns the JSON Schema of .synclint.yaml.
 func ConfigSchema() []byte { return config.JSONSchema() }
@@ -88,5 +92,6 @@ func (c *Config) options() session.Options {
 		Untrusted:     c.Untrusted,
 		Progress:      c.Progress,
 		Timing:        c.Timing,
+		Now:           c.now,
 	}
 }

@@ -103,5 +103,9 @@ func (o *Object) Location(pointer string) Location {
 	return Location(location)
 }
 
+// File returns the manifest or template that the object comes from, as a path from the top of the repository. It is ""
+// for one from elsewhere, such as a downloaded chart.
+func (o *Object) File() string { return o.object.Origin.Path }
+
 // IsEditable reports whether the object is written in a file of the repository's own, and not in a vendor's.
 func (o *Object) IsEditable() bool { return o.object.Origin.Path != "" && !o.object.Origin.Vendored }

@@ -103,6 +103,9 @@ func (r *Repository) ApplicationSets() []*Application { return r.sets }
 // Base returns the repository at the merge base of Config.Since, or nil if there is none.
 func (r *Repository) Base() *Repository { return r.base }
 
+// Data is Config.Data with a Session's unsaved edits. Base has the same.
+func (r *Repository) Data() (map[string]any, error) { return r.snapshot.Data() }
+
 // Assumptions says what was taken for granted.
 func (r *Repository) Assumptions() []string {
 	return append([]string{}, r.snapshot.Fleet.Assumptions...)

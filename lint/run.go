@@ -35,8 +35,8 @@ func Open(ctx context.Context, config *Config) (*Repository, error) {
 }
 
 // WriteBaseline lints a repository as Run does, but without Config.Baseline and Config.Since, and records the findings
-// in a file. The Result counts them as hidden. Old entries stay if their Application could not be checked in full,
-// or if Config.Filter leaves them out.
+// in a file. The Result counts them as hidden, and keeps those of enforced rules, which are not recorded. Old entries
+// stay if their Application could not be checked in full, or if Config.Filter leaves them out.
 func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file string) (*Result, error) {
 	everything := *config
 	everything.Baseline, everything.Since = "", ""

@@ -119,6 +119,9 @@ func (o *checkOptions) lint(command *cobra.Command, config *lint.Config, rules [
 // recorded says what --write-baseline did and, unless a baseline is in use, what is left to do.
 func (o *checkOptions) recorded(config *lint.Config, result *lint.Result) string {
 	line := fmt.Sprintf("synclint: recorded %s in %s", phrase.Count(result.Hidden.Baselined, "finding"), o.writeBaseline)
+	if left := len(result.Findings); left > 0 {
+		line += fmt.Sprintf(", but not %d of enforced rules", left)
+	}
 	if config.Baseline == "" {
 		line += "; to leave them out, name the file with --baseline, or as baseline in .synclint.yaml"
 	}

@@ -46,8 +46,10 @@ type Config struct {
 	Sources           []Source            `json:"sources" doc:"Local folders and mirrors that stand for URLs."`
 	Rules             map[string]Level    `json:"rules" doc:"Severity of every finding of a rule, or off."`
 	Ignore            []Ignore            `json:"ignore" doc:"Findings to suppress. All keys of an entry must match."`
+	Enforce           []string            `json:"enforce" doc:"IDs of the rules whose findings no comment, ignore entry or baseline can hide."`
 	Baseline          string              `json:"baseline" doc:"Baseline file to use when --baseline is not given."`
 	Policies          []string            `json:"policies" doc:"Folders of your own Rego rules."`
+	Data              []string            `json:"data" doc:"YAML or JSON files whose top-level keys your Rego rules can read under data."`
 	Catalogue         Catalogue           `json:"catalogue" doc:"Your own entries for the catalogue."`
 }
 
@@ -126,15 +128,6 @@ type Level string
 
 // Off turns a rule off.
 const Off Level = "off"
-
-// Ignore suppresses findings.
-type Ignore struct {
-	Rule        string `json:"rule" doc:"Rule ID."`
-	Path        string `json:"path" doc:"Glob of the finding's file, or a folder that holds it."`
-	Application string `json:"application" doc:"Glob of Application names."`
-	Resource    string `json:"resource" doc:"Glob of Kind/name or Kind/namespace/name."`
-	Reason      string `json:"reason" doc:"Why."`
-}
 
 // Catalogue extends the embedded one.
 type Catalogue struct {

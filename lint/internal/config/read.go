@@ -251,6 +251,11 @@ func (c Config) Validate() error {
 			}
 		}
 	}
+	for _, id := range c.Enforce {
+		if c.Rules[id] == Off {
+			return fmt.Errorf("the rule %s is under enforce, so rules cannot turn it off", id)
+		}
+	}
 	for _, root := range c.Roots {
 		if root.Installation != "" && c.Installation(root.Installation) == nil {
 			return fmt.Errorf("root %s names the installation %q, which is not under installations", root.Path, root.Installation)
@@ -281,14 +286,6 @@ func (a ArgoCD) Validate() (err error) {
 func (s Source) Validate() error {
 	if (s.Folder == "") == (s.Mirror == "") {
 		return errors.New("give either folder or mirror")
-	}
-	return nil
-}
-
-// Validate refuses an entry that would suppress everything.
-func (i Ignore) Validate() error {
-	if i.Rule+i.Path+i.Application+i.Resource == "" {
-		return errors.New("give at least one of rule, path, application and resource")
 	}
 	return nil
 }

@@ -41,6 +41,8 @@ type Lint struct {
 	enabled  []sift.Rule
 	baseline *sift.Baseline
 	base     *base
+	// now is when the run began, so that the base and each try of a fix see the same entries expired.
+	now time.Time
 	// existing is what the base revision has already. It is nil without one.
 	existing *sift.Base
 }
@@ -51,6 +53,7 @@ func (s *Session) Prepare(ctx context.Context, rules Rules) (l *Lint, err error)
 	if l.Head, err = s.Snapshot(ctx); err != nil {
 		return nil, err
 	}
+	l.now = l.Head.options.Now()
 	if l.enabled, err = l.Head.options.enabled(rules.List()); err != nil {
 		return nil, err
 	}
@@ -83,7 +86,7 @@ func (o *Options) enabled(rules []sift.Rule) ([]sift.Rule, error) {
 		}
 		ids = append(ids, rule.ID)
 	}
-	named := manifest.SortedKeys(o.Settings.Rules)
+	named := slices.Concat(manifest.SortedKeys(o.Settings.Rules), o.Settings.Enforce)
 	for _, ignore := range o.Settings.Ignore {
 		named = append(named, ignore.Rule)
 	}
@@ -140,7 +143,7 @@ func (l *Lint) check(snapshot *Snapshot, comparison *Comparison) (sift.Run, erro
 	found := make([][]*sift.Occurrence, len(l.enabled))
 	failures := make([]error, len(l.enabled))
 	parallel.Indexed(len(l.enabled), func(i int) { found[i], failures[i] = snapshot.runRule(l.enabled[i], runner) })
-	run := sift.Run{Tree: snapshot.Tree, Baseline: l.baseline}
+	run := sift.Run{Tree: snapshot.Tree, Baseline: l.baseline, Now: l.now}
 	for i, rule := range l.enabled {
 		if failures[i] == nil {
 			run.Rules = append(run.Rules, rule)

@@ -26,6 +26,8 @@ type Options struct {
 	Untrusted     bool
 	Progress      func(renders int)
 	Timing        func(stage string, took time.Duration)
+	// Now is the clock by which ignore entries expire.
+	Now func() time.Time
 	// Brief is set for a session that does one job. Any other writes only its first state to the cache.
 	Brief bool
 }

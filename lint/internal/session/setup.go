@@ -162,6 +162,11 @@ func (s Setup) checkPaths() error {
 			return fmt.Errorf("%s: policies: %w", s.File, err)
 		}
 	}
+	for _, name := range s.Settings.Data {
+		if err := s.checkInside(name); err != nil {
+			return fmt.Errorf("%s: data: %w", s.File, err)
+		}
+	}
 	return nil
 }
 

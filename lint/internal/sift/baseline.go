@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/synclint/synclint/lint/internal/baseline"
+	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 )
@@ -17,12 +18,19 @@ type Baseline struct {
 
 // split sets aside the occurrences that are listed. Where there are more than an entry counts, nothing tells which of
 // them is new, so all are shown.
-func (b *Baseline) split(occurrences []*Occurrence) (shown, listed []*Occurrence) {
+func (b *Baseline) split(settings *config.Config, occurrences []*Occurrence) (shown, listed []*Occurrence) {
 	if b == nil {
 		return occurrences, nil
 	}
 	counts := b.tally(occurrences)
-	return split(occurrences, func(o *Occurrence) bool { return counts[b.entryOf(o)] <= b.Entries[b.entryOf(o)].Count })
+	return split(occurrences, func(o *Occurrence) bool {
+		listing, isListed := b.Entries[b.entryOf(o)]
+		if isListed && settings.Enforces(o.Rule) {
+			o.notHiddenBy(Place{Path: b.Path, Line: listing.Line}, "this baseline entry does not count, as the rule is enforced")
+			return false
+		}
+		return counts[b.entryOf(o)] <= listing.Count
+	})
 }
 
 // entryOf returns the entry that would list an occurrence. One without an environment serves all that have none of
@@ -43,7 +51,8 @@ func (b *Baseline) tally(occurrences []*Occurrence) map[Identity]int {
 	return counts
 }
 
-// stale reports the entries that match less than they count, although the run looked where they point.
+// stale reports the entries that match less than they count, although the run looked where they point, and those of
+// enforced rules.
 func (b *Baseline) stale(s *sight, found []*Occurrence) []*Occurrence {
 	if b == nil || s.staleRule == nil {
 		return nil
@@ -53,14 +62,25 @@ func (b *Baseline) stale(s *sight, found []*Occurrence) []*Occurrence {
 	var reports []Report
 	for entry, listing := range b.Entries {
 		isSilenced := s.exists(entry.Rule) && !s.ran(entry.Rule) && entry.Rule != staleRuleID
-		if present[entry] >= listing.Count || isSilenced || !selectsEntry(s.selection, entry) {
-			continue
-		}
-		if sawAllOf.Get(entry.Application, func() bool { return s.sawAllOf(entry.Application) }) {
+		switch {
+		case !selectsEntry(s.selection, entry):
+		case s.Config.Enforces(entry.Rule):
+			reports = append(reports, b.forbidden(entry))
+		case present[entry] >= listing.Count || isSilenced:
+		case sawAllOf.Get(entry.Application, func() bool { return s.sawAllOf(entry.Application) }):
 			reports = append(reports, b.surplus(entry, present[entry]))
 		}
 	}
 	return s.occurrences(reports)
+}
+
+func (b *Baseline) forbidden(entry Identity) Report {
+	return Report{
+		At:      Place{Path: b.Path, Line: b.Entries[entry].Line},
+		Cause:   "enforced " + string(manifest.JSON(entry)),
+		Message: cannotHide("the baseline", entry.Rule),
+		Remedy:  "delete the entry, or run synclint check --write-baseline " + b.Path,
+	}
 }
 
 func (b *Baseline) surplus(entry Identity, left int) Report {
@@ -86,12 +106,17 @@ func (b *Baseline) surplus(entry Identity, left int) Report {
 	return report
 }
 
-// Record moves the findings into a baseline, and returns its text. Old entries stay if their Application could not be
-// checked in full, or if the run was not about them.
+// Record moves the findings into a baseline, but for those of enforced rules, and returns its text. Old entries stay if
+// their Application could not be checked in full, or if the run was not about them.
 func (r *Result) Record(old map[Identity]baseline.Listing) []byte {
 	var found []*Occurrence
+	var enforced []Finding
 	for _, finding := range r.Findings {
-		found = append(found, finding.Occurrences...)
+		if r.Config.Enforces(finding.Rule) {
+			enforced = append(enforced, finding)
+		} else {
+			found = append(found, finding.Occurrences...)
+		}
 	}
 	hasGaps := map[string]bool{}
 	for _, app := range r.Fleet.Apps {
@@ -104,13 +129,14 @@ func (r *Result) Record(old map[Identity]baseline.Listing) []byte {
 	for entry, listing := range old {
 		isSelected := r.Selection.HasRule(entry.Rule) && selectsEntry(r.Selection, entry)
 		switch {
+		case isSelected && r.Config.Enforces(entry.Rule):
 		case hasGaps[entry.Application] || !isSelected:
 			counts[entry] = max(counts[entry], listing.Count)
 		case others[entry] > 0:
 			counts[entry] += min(others[entry], listing.Count)
 		}
 	}
-	r.Hidden.Baselined = len(r.Findings)
-	r.Findings = nil
+	r.Hidden.Baselined = len(r.Findings) - len(enforced)
+	r.Findings = enforced
 	return baseline.Format(counts)
 }

@@ -30,7 +30,9 @@ type Tree struct {
 func (t *Tree) Spot(place Place) locate.Spot {
 	switch {
 	case place.Path != "":
-		return t.Locator.Place(output.Place{Path: place.Path, Line: place.Line, Field: place.Field})
+		spot := t.Locator.Place(output.Place{Path: place.Path, Line: place.Line, Field: place.Field})
+		spot.Column = cmp.Or(place.column, spot.Column)
+		return spot
 	case place.Object != nil:
 		return t.Locator.Field(place.Object, place.Field)
 	}

@@ -65,6 +65,8 @@ type Place struct {
 	Message string
 	// Key says that the field is at fault whatever its value, and Masked that the value must not be shown.
 	Key, Masked bool
+	// column is set for a comment, as its line may start with a field that is not at fault.
+	column int
 }
 
 // Edit changes one field of an object, in the file that the field comes from.

@@ -4,6 +4,7 @@ package sift
 
 import (
 	"slices"
+	"time"
 
 	"github.com/synclint/synclint/lint/internal/coverage"
 	"github.com/synclint/synclint/lint/internal/denial"
@@ -17,6 +18,8 @@ type Run struct {
 	Reported []*Occurrence
 	// Baseline may be nil.
 	Baseline *Baseline
+	// Now says which ignore entries have expired.
+	Now time.Time
 	// Selection is nil unless the run is narrowed.
 	Selection *narrow.Selection
 }
@@ -81,7 +84,7 @@ func (r Run) leaveOut() (shown, suppressed, baselined []*Occurrence) {
 	}
 	shown = unsuppressed(r.Reported)
 	staleSuppressions := unsuppressed(suppressions.stale())
-	shown, baselined = r.Baseline.split(append(shown, staleSuppressions...))
+	shown, baselined = r.Baseline.split(r.Config, append(shown, staleSuppressions...))
 	staleEntries := unsuppressed(r.Baseline.stale(sight, slices.Concat(r.Reported, staleSuppressions)))
 	return append(shown, staleEntries...), suppressed, baselined
 }

@@ -3,6 +3,7 @@ package sift
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -20,6 +21,7 @@ var changeRules = []string{"destructive-change", "immutable-change", "lost-cover
 type sight struct {
 	*Tree
 	selection *narrow.Selection
+	now       time.Time
 	// staleRule is nil if it is off.
 	staleRule *Rule
 	ids       []string
@@ -43,6 +45,7 @@ func newSight(r Run) *sight {
 	s := &sight{
 		Tree:      r.Tree,
 		selection: r.Selection,
+		now:       r.Now,
 		complete:  completeness{},
 		sawAll:    len(f.Unread)+len(f.Faults) == 0 && len(f.Apps) > 0,
 	}

@@ -52,23 +52,58 @@ func (s *suppressions) commentsIn(path string) []suppress.Comment {
 	return comments
 }
 
-// hides reports whether anything suppresses an occurrence, and counts all that do as used.
-func (s *suppressions) hides(o *Occurrence) (hidden bool) {
+// hides reports whether anything suppresses an occurrence, and counts all that do as used. The occurrence is told of
+// those that match it in vain.
+func (s *suppressions) hides(o *Occurrence) bool {
+	byComment := s.commentHides(o)
+	byEntry := s.entryHides(o)
+	return byComment || byEntry
+}
+
+func (s *suppressions) commentHides(o *Occurrence) (hidden bool) {
 	for _, spot := range []locate.Spot{o.spot, o.shown} {
 		for _, comment := range s.commentsIn(spot.Path) {
-			if comment.Covers(max(spot.Line, 1)) && slices.Contains(comment.Rules, o.Rule) {
+			switch {
+			case !comment.Covers(max(spot.Line, 1)) || !slices.Contains(comment.Rules, o.Rule):
+			case s.Config.Enforces(o.Rule):
+				o.notHiddenBy(commentPlace(spot.Path, comment), "this comment does not count, as the rule is enforced")
+			default:
 				s.usedComments[commentRule{spot.Path, comment.Line, o.Rule}] = true
 				hidden = true
 			}
 		}
 	}
+	return hidden
+}
+
+func (s *suppressions) entryHides(o *Occurrence) (hidden bool) {
 	for i, entry := range s.Config.Ignore {
-		if ignores(entry, o) {
+		switch {
+		case !ignores(entry, o):
+		case s.Config.Enforces(o.Rule):
+			o.notHiddenBy(entryPlace(i), "this ignore entry does not count, as the rule is enforced")
+		case entry.HasExpired(s.now):
+			o.notHiddenBy(entryPlace(i), "this ignore entry expired after "+entry.Expires)
+		default:
 			s.usedEntries[i] = true
 			hidden = true
 		}
 	}
 	return hidden
+}
+
+func commentPlace(path string, comment suppress.Comment) Place {
+	return Place{Path: path, Line: comment.Line, column: comment.Column}
+}
+
+func entryPlace(index int) Place { return Place{Field: manifest.Index("/ignore", index)} }
+
+// notHiddenBy gives the occurrence a related place that was meant to hide it. It comes first, as reports show only a few.
+func (o *Occurrence) notHiddenBy(place Place, why string) {
+	place.Message = why
+	own := *o.Report // Other Applications may share the report.
+	own.Related = append([]Place{place}, own.Related...)
+	o.Report = &own
 }
 
 func ignores(entry config.Ignore, o *Occurrence) bool {
@@ -82,21 +117,12 @@ func ignores(entry config.Ignore, o *Occurrence) bool {
 		(entry.Path == "" || config.MatchesPath(entry.Path, o.spot.Path) || config.MatchesPath(entry.Path, o.shown.Path))
 }
 
-// stale reports the comments that are malformed, and the comments and entries that hid nothing.
+// stale reports the comments that are malformed, and the comments and entries that hid nothing, or may not.
 func (s *suppressions) stale() []*Occurrence {
 	if s.staleRule == nil {
 		return nil
 	}
-	occurrences := s.occurrences(append(s.staleComments(), s.staleEntries()...))
-	for _, o := range occurrences {
-		// A Place has no column, and the line may start with a field that is not at fault.
-		for _, comment := range s.comments[o.At.Path] {
-			if comment.Line == o.At.Line {
-				o.spot.Column, o.shown.Column = comment.Column, comment.Column
-			}
-		}
-	}
-	return occurrences
+	return s.occurrences(append(s.staleComments(), s.staleEntries()...))
 }
 
 func (s *suppressions) staleComments() (reports []Report) {
@@ -115,28 +141,43 @@ func (s *suppressions) staleComments() (reports []Report) {
 
 func (s *suppressions) staleEntries() (reports []Report) {
 	for i, entry := range s.Config.Ignore {
-		if !s.selection.HasNamed(entry.Application) {
-			continue
+		report := Report{
+			At:    entryPlace(i),
+			Cause: strings.Join([]string{entry.Rule, entry.Path, entry.Application, entry.Resource}, "|"),
 		}
 		ruleRan := entry.Rule == "" || s.ran(entry.Rule)
-		if !s.usedEntries[i] && ruleRan && s.sawAllOf(entry.Application) {
-			reports = append(reports, Report{
-				At:      Place{Field: manifest.Index("/ignore", i)},
-				Cause:   strings.Join([]string{entry.Rule, entry.Path, entry.Application, entry.Resource}, "|"),
-				Message: "this ignore entry suppresses nothing",
-				Remedy:  "delete the entry",
-			})
+		switch {
+		case !s.selection.HasNamed(entry.Application):
+			continue
+		case s.Config.Enforces(entry.Rule):
+			report.Cause = "enforced " + report.Cause
+			report.Message = cannotHide("this ignore entry", entry.Rule)
+			report.Remedy = "delete the entry, and mend what the rule reports"
+		case entry.HasExpired(s.now):
+			report.At.Field += "/expires"
+			report.Cause = "expired " + report.Cause
+			report.Message = "this ignore entry expired after " + entry.Expires + ", so it suppresses nothing"
+			report.Remedy = "mend what it hid and delete the entry, or give it a later date"
+		case !s.usedEntries[i] && ruleRan && s.sawAllOf(entry.Application):
+			report.Message = "this ignore entry suppresses nothing"
+			report.Remedy = "delete the entry"
+		default:
+			continue
 		}
+		reports = append(reports, report)
 	}
 	return reports
+}
+
+func cannotHide(suppression, rule string) string {
+	return suppression + " cannot hide " + rule + ", which the configuration enforces"
 }
 
 // review returns what is wrong with a comment. isComplete says that all that uses its file was checked in full.
 func (s *suppressions) review(path string, comment suppress.Comment, isComplete bool) (reports []Report) {
 	const form = "write it as: " + suppress.Marker + " RULE reason"
 	report := func(cause, message, remedy string) {
-		at := Place{Path: path, Line: comment.Line}
-		reports = append(reports, Report{At: at, Cause: cause, Message: message, Remedy: remedy})
+		reports = append(reports, Report{At: commentPlace(path, comment), Cause: cause, Message: message, Remedy: remedy})
 	}
 	if len(comment.Rules) == 0 {
 		report("no rule", "this comment names no rule, so it suppresses nothing", form)
@@ -146,6 +187,8 @@ func (s *suppressions) review(path string, comment suppress.Comment, isComplete 
 		case !s.exists(id):
 			report("unknown "+id, fmt.Sprintf("there is no rule %q to suppress%s", id, suggest.Hint(id, s.ids)),
 				"name a rule that synclint rules lists")
+		case s.Config.Enforces(id):
+			report("enforced "+id, cannotHide("this comment", id), "take the rule out of the comment, and mend what it reports")
 		case isComplete && s.ran(id) && !s.usedComments[commentRule{path, comment.Line, id}]:
 			report("unused "+id, fmt.Sprintf("this comment suppresses no %s finding", id),
 				"delete it, or move it onto or above the line of the finding")
