@@ -172,6 +172,31 @@ func kyvernoContents() map[string][]string {
 	}
 }
 
+// houseContents lists files that a policy reads beside its Application: data, the base revision, and a manifest's place.
+func houseContents() map[string][]string {
+	policy := func(parts string) string {
+		return "# METADATA\n# title: Repeats its input.\n# custom:\n#   id: own\npackage policies.own\n\n" +
+			`report contains {"object": o.id, "cause": text, "message": text} if {` +
+			"\n\tsome o in array.concat([input.application.manifest], input.application.objects)" +
+			"\n\ttext := json.marshal([" + parts + "])\n}\n"
+	}
+	const base = `input.application.compared, object.get(o, ["base", "body", "data"], null)`
+	const settings = "version: 1\ndata: [data/team.yaml]\n"
+	mapWith := func(value string) string {
+		return "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: " + value + "}}\n"
+	}
+	user := fixture.Application("user", "user")
+	return map[string][]string{
+		".synclint.yaml":    {settings, "version: 1\ndata: [data/other.yaml]\n", settings + "enforce: [own]\n"},
+		"data/team.yaml":    {"team: a\n", "team: b\n", "team: a\nunread: 1\n"},
+		"data/other.yaml":   {"team: c\n", "team: d\n"},
+		"policies/own.rego": {policy("o.file, data.team, " + base), policy("o.file"), policy("data.team"), policy(base)},
+		"roots/a.yaml":      {user, "# moved\n"},
+		"roots/b.yaml":      {user, "# moved\n"},
+		"user/map.yaml":     {mapWith("one"), mapWith("two"), mapWith("three")},
+	}
+}
+
 func policyThatSays(message string) string {
 	return "# METADATA\n# title: Says something.\n# custom:\n#   id: own\npackage policies.own\n\n" +
 		`report contains {"object": 0, "message": "` + message + `"} if input.application.name == "user"` + "\n"
@@ -208,6 +233,8 @@ type editor struct {
 	edited, twin *fixture.Repository
 	// onDisk holds what is saved in the edited one.
 	onDisk map[string]string
+	// since is HEAD if the runs have a base revision, which commit then moves.
+	since string
 }
 
 func (e *editor) save(name, content string) {
@@ -232,8 +259,21 @@ func (e *editor) revert(name string) {
 	e.session.Revert(name)
 }
 
+// commit saves every unsaved edit, and makes the outcome the base revision.
+func (e *editor) commit(names []string) {
+	for _, name := range names {
+		content, _ := lint.FilesIn(e.twin.Dir).Read(name) // A file that is gone has none.
+		e.save(name, string(content))
+	}
+	e.edited.Commit(e.T)
+	e.twin.Commit(e.T)
+}
+
 func (e *editor) warm() string {
 	result, err := e.session.Run(e.Context(), rulesIn(e, e.session.Files()))
+	if e.since != "" && err != nil {
+		return err.Error() // A data file may be missing.
+	}
 	succeed(e.T, err)
 	repository, err := e.session.Open(e.Context())
 	succeed(e.T, err)
@@ -242,7 +282,11 @@ func (e *editor) warm() string {
 
 func (e *editor) cold() string {
 	config := e.twin.Config(e.T)
+	config.Since = e.since
 	result, err := lint.Run(e.Context(), config, rulesIn(e, lint.FilesIn(e.twin.Dir)))
+	if e.since != "" && err != nil {
+		return err.Error()
+	}
 	succeed(e.T, err)
 	repository, err := lint.Open(e.Context(), config)
 	succeed(e.T, err)
@@ -251,8 +295,8 @@ func (e *editor) cold() string {
 
 func TestSessionEqualsColdRun(t *testing.T) {
 	for seed, c := range []struct {
-		contents       map[string][]string
-		workers, cache bool
+		contents              map[string][]string
+		workers, cache, since bool
 	}{
 		{contents: contentsByFile()},
 		{contents: contentsByFile(), workers: true, cache: true},
@@ -260,11 +304,16 @@ func TestSessionEqualsColdRun(t *testing.T) {
 		{contents: contentsAcrossApplications(), cache: true},
 		{contents: admissionContents()},
 		{contents: kyvernoContents()},
+		{contents: houseContents(), since: true},
+		{contents: houseContents(), since: true, cache: true},
 	} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := &editor{T: t, edited: fixture.Write(t, nil), twin: fixture.Write(t, nil), onDisk: map[string]string{}}
 			config := e.edited.Config(t)
+			if c.since {
+				e.since, config.Since = "HEAD", "HEAD"
+			}
 			if c.workers {
 				withWorkers(t, config)
 			}
@@ -292,6 +341,10 @@ func (e *editor) editAtRandom(random *rand.Rand, contents map[string][]string) {
 	for step, i := range slices.Concat(random.Perm(len(names)), random.Perm(len(names))) {
 		if name := spoilt[step-2]; name != "" {
 			e.save(name, contents[name][0])
+		}
+		if e.since != "" && step%5 == 0 {
+			e.commit(names)
+			history = append(history, "commit")
 		}
 		name := names[i]
 		content := slices.Concat(contents[name][1:], []string{""})[random.IntN(len(contents[name]))]
@@ -324,6 +377,7 @@ func TestSessionFollowsEachChangeToACluster(t *testing.T) {
 	t.Run("schemas and mutators", func(t *testing.T) { followEachChange(t, contentsAcrossApplications()) })
 	t.Run("policies", func(t *testing.T) { followEachChange(t, admissionContents()) })
 	t.Run("Kyverno", func(t *testing.T) { followEachChange(t, kyvernoContents()) })
+	t.Run("what Rego reads", func(t *testing.T) { followEachChange(t, houseContents()) })
 	t.Run("the first policy", func(t *testing.T) {
 		contents := admissionContents()
 		maps.DeleteFunc(contents, func(name string, _ []string) bool {

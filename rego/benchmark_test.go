@@ -50,7 +50,7 @@ spec:
 	if err != nil {
 		b.Fatal(err)
 	}
-	e, err := newEvaluator(b.Context(), &task{})
+	e, err := newEvaluator(b.Context(), &task{}, newStore(nil))
 	if err != nil {
 		b.Fatal(err)
 	}

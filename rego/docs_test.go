@@ -1,6 +1,7 @@
 package rego
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -38,6 +39,18 @@ metadata: {name: web}
 spec:
   rules:
     - host: www.example.com # want warning[shared-host]
+-- b/pod.yaml --
+{apiVersion: v1, kind: Pod, metadata: {name: bare}} # want error[conftest] "a bare Pod"
+-- p/main.rego --
+package main
+
+deny contains "a bare Pod" if input.kind == "Pod"
+-- limits.yaml --
+protected: [a/]
+-- .synclint.yaml --
+version: 1
+policies: [p]
+data: [limits.yaml]
 `)
 	policyBlock := regexp.MustCompile("(?s)```rego\n(.*?package policies.(\\w+).*?)```")
 	for _, block := range policyBlock.FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), -1) {
@@ -46,7 +59,14 @@ spec:
 	for _, mismatch := range repository.Mismatches(&lint.Result{Findings: findings(t, repository, "")}) {
 		t.Error(mismatch)
 	}
-	results, err := Test(t.Context(), repository.Dir, []string{"p"})
+	const workload = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: %d}}\n"
+	repository.Put(t, "a/web.yaml", fmt.Sprintf(workload, 4))
+	repository.Commit(t)
+	repository.Put(t, "a/web.yaml", fmt.Sprintf(workload, 2))
+	if got := messagesSince(t, repository, "HEAD", ""); got != "web goes from 4 replicas to 2" {
+		t.Errorf("the change gives %q", got)
+	}
+	results, err := TestConfig(t.Context(), repository.Config(t))
 	if err != nil || len(results) == 0 {
 		t.Fatalf("%d tests: %v", len(results), err)
 	}

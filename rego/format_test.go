@@ -41,7 +41,7 @@ func TestShippedRego(t *testing.T) {
 			if strict.Compile(modules); strict.Failed() {
 				t.Fatal(strict.Errors)
 			}
-			results, err := runTests(t.Context(), files, defaultLimits)
+			results, err := runTests(t.Context(), files, nil, defaultLimits)
 			if err != nil || len(results) == 0 {
 				t.Fatalf("%d tests: %v", len(results), err)
 			}

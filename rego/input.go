@@ -42,35 +42,17 @@ type encoder struct{ keys map[string]*ast.Term }
 
 func newEncoder() *encoder { return &encoder{keys: map[string]*ast.Term{}} }
 
-func (e *encoder) applicationInput(application *lint.Application) *ast.Term {
-	return e.term(map[string]any{"application": describe(application, 0)})
+func (e *encoder) applicationInput(v view) *ast.Term {
+	return e.term(map[string]any{"application": v.describe(0)})
 }
 
-func (e *encoder) fleetInput(applications []*lint.Application) *ast.Term {
-	described, id := make([]any, len(applications)), 0
-	for i, application := range applications {
-		described[i] = e.term(describe(application, id))
-		id += 1 + len(objectsOf(application))
+func (e *encoder) fleetInput(views []view) *ast.Term {
+	described, id := make([]any, len(views)), 0
+	for i, v := range views {
+		described[i] = e.term(v.describe(id))
+		id += 1 + len(objectsOf(v.application))
 	}
 	return e.term(map[string]any{"applications": described})
-}
-
-// describe returns an Application as policies see it, with its objects numbered from id.
-func describe(application *lint.Application, id int) map[string]any {
-	objects := make([]any, len(objectsOf(application)))
-	for i, object := range objectsOf(application) {
-		objects[i] = describeObject(object, withoutSchemas(object), id+1+i)
-	}
-	described := facts(application)
-	described["objects"] = objects
-	if !application.IsUnreached() {
-		body := maps.Clone(application.Manifest.Body)
-		if spec := application.Spec(); spec != nil {
-			body["spec"] = spec
-		}
-		described["manifest"] = describeObject(application.Manifest, body, id)
-	}
-	return described
 }
 
 // facts returns all of an Application's input but its manifest and objects.
@@ -108,11 +90,21 @@ func relatives(applications []*lint.Application) []any {
 	return described
 }
 
-func describeObject(object *lint.Object, body map[string]any, id int) map[string]any {
+// objectFacts returns what an object and its base version have in common.
+func objectFacts(object *lint.Object, body map[string]any) map[string]any {
 	return map[string]any{
-		"id": id, "group": object.Group, "kind": object.Kind, "namespace": object.Namespace, "name": object.Name,
+		"group": object.Group, "kind": object.Kind, "namespace": object.Namespace, "name": object.Name,
 		"hook": object.Hook, "applied": object.IsApplied(), "wave": object.Wave, "body": body,
 	}
+}
+
+// manifestBody has the configuration's variables filled in.
+func manifestBody(application *lint.Application) map[string]any {
+	body := maps.Clone(application.Manifest.Body)
+	if spec := application.Spec(); spec != nil {
+		body["spec"] = spec
+	}
+	return body
 }
 
 func withoutSchemas(object *lint.Object) map[string]any {

@@ -43,6 +43,8 @@ type policy struct {
 	// change the other, and the user's need not wait for ours.
 	compiled func() (*ast.Compiler, error)
 	builtIn  bool
+	// reads is about all that is compiled together with it.
+	reads reads
 }
 
 // CheckID returns an error if id cannot name a rule.
@@ -81,6 +83,9 @@ func userPolicies(files []file, limits limits) ([]*policy, error) {
 		defer task.begin(limits.application, func() string { return "compiling the policies" })()
 		modules, err := parse(files, true)
 		if err != nil {
+			return cmp.Or(refuseOldConftest(files), err)
+		}
+		if err := refuseConftest(modules); err != nil {
 			return err
 		}
 		if policies, err = policiesOf(modules); err != nil {
@@ -91,7 +96,9 @@ func userPolicies(files []file, limits limits) ([]*policy, error) {
 		if err != nil {
 			return err
 		}
+		reads := readsOf(compiler.Modules)
 		for _, p := range policies {
+			p.reads = reads
 			p.compiled = func() (*ast.Compiler, error) { return compiler, nil }
 		}
 		return checkReports(modules, policies)

@@ -10,7 +10,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/storage"
-	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"github.com/open-policy-agent/opa/v1/types"
 )
@@ -54,17 +53,17 @@ type evaluator struct {
 	entered atomic.Int64
 }
 
-func newEvaluator(ctx context.Context, task *task) (*evaluator, error) {
+func newEvaluator(ctx context.Context, task *task, store storage.Store) (*evaluator, error) {
 	e := &evaluator{
 		encoder: newEncoder(), ctx: ctx, task: task, cancel: topdown.NewCancel(),
-		store: inmem.NewWithOpts(inmem.OptReturnASTValuesOnRead(true)),
+		store: store,
 	}
 	context.AfterFunc(ctx, e.cancel.Cancel)
 	e.functions = map[string]*topdown.Builtin{
 		closestFunction.Name: closestBuiltin,
 		enterFunction.Name:   {Decl: enterFunction, Func: e.enter},
 	}
-	// The store is empty and this evaluator's own, so the transaction needs no end.
+	// Nothing writes to the store, so the transaction needs no end.
 	var err error
 	e.transaction, err = e.store.NewTransaction(ctx)
 	return e, err

@@ -196,7 +196,7 @@ func TestRefusedWhenLoaded(t *testing.T) {
 	cases := map[string]string{
 		mine + "report contains {":                                  "p/a.rego:7: ",
 		mine + "report contains x if true":                          "p/a.rego:7: var x is unsafe",
-		mine + "deny contains 1":                                    "p/a.rego:1: rule mine has no report",
+		mine + "reports contains 1":                                 "p/a.rego:1: rule mine has no report",
 		mine + "report := 1":                                        "p/a.rego:7: report must be a set",
 		"package a\n" + quiet:                                       "p/a.rego:2: a package with report needs METADATA",
 		header("ttl-job", applicationInput) + quiet:                 "p/a.rego:1: the id ttl-job belongs to a built-in rule",

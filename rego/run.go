@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/open-policy-agent/opa/v1/storage"
+
 	"github.com/synclint/synclint/lint"
 )
 
@@ -19,7 +21,9 @@ type run struct {
 	applications []*lint.Application
 	policies     map[string]*policy
 	limits       limits
-	// key sums up the policies for the cache.
+	reads        reads
+	store        storage.Store
+	// key sums up the policies, and the data that they read, for the cache.
 	key                      []byte
 	perApplication, perFleet *query
 	reports                  func() (map[*policy][]lint.Report, error)
@@ -37,6 +41,7 @@ func (h *host) newRun(pass *lint.Pass, builtIn bool) *run {
 	})
 	for _, p := range enabled {
 		r.policies[p.rule.ID] = p
+		r.reads = p.reads
 		r.key = fmt.Appendf(r.key, "%q", p.rule.ID)
 	}
 	r.perApplication, r.perFleet = queryFor(enabled, applicationInput), queryFor(enabled, fleetInput)
@@ -45,6 +50,9 @@ func (h *host) newRun(pass *lint.Pass, builtIn bool) *run {
 }
 
 func (r *run) evaluate() (map[*policy][]lint.Report, error) {
+	if err := r.loadData(); err != nil {
+		return nil, err
+	}
 	reports := map[*policy][]lint.Report{}
 	add := func(results []result, applications ...*lint.Application) {
 		subjects := subjectsOf(applications...)
@@ -80,7 +88,7 @@ func (r *run) eachApplication() ([][]result, error) {
 	results, failures := make([][]result, len(r.applications)), make([]error, len(r.applications))
 	var next atomic.Int64
 	err := r.limits.supervise(r.repository.Context(), runtime.GOMAXPROCS(0), func(ctx context.Context, task *task) error {
-		e, err := newEvaluator(ctx, task)
+		e, err := newEvaluator(ctx, task, r.store)
 		if err != nil {
 			return err
 		}
@@ -98,10 +106,11 @@ func (r *run) eachApplication() ([][]result, error) {
 }
 
 func (r *run) oneApplication(e *evaluator, application *lint.Application) ([]result, error) {
-	data, err := r.repository.Remember(application, r.key, func() ([]byte, error) {
+	shown := r.viewOf(application)
+	data, err := r.repository.Remember(application, shown.appendKey(slices.Clip(r.key)), func() ([]byte, error) {
 		about := kindOf(application) + " " + application.Name
 		objects := 1 + len(objectsOf(application))
-		results, err := e.evaluate(r.perApplication, e.applicationInput(application), objects, about, r.limits.application)
+		results, err := e.evaluate(r.perApplication, e.applicationInput(shown), objects, about, r.limits.application)
 		if err = cmp.Or(err, e.ctx.Err()); err != nil || len(results) == 0 {
 			return nil, err
 		}
@@ -118,10 +127,14 @@ func (r *run) oneApplication(e *evaluator, application *lint.Application) ([]res
 func (r *run) wholeFleet() ([]result, error) {
 	var results []result
 	err := r.limits.supervise(r.repository.Context(), 1, func(ctx context.Context, task *task) error {
-		e, err := newEvaluator(ctx, task)
+		e, err := newEvaluator(ctx, task, r.store)
 		if err == nil {
 			objects := len(subjectsOf(r.applications...))
-			results, err = e.evaluate(r.perFleet, e.fleetInput(r.applications), objects, "the fleet", r.limits.fleet)
+			views := make([]view, len(r.applications))
+			for i, application := range r.applications {
+				views[i] = r.viewOf(application)
+			}
+			results, err = e.evaluate(r.perFleet, e.fleetInput(views), objects, "the fleet", r.limits.fleet)
 		}
 		return err
 	})

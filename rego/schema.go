@@ -15,12 +15,14 @@ func inputSchema(input string) any {
 		return map[string]any{"type": "object", "properties": nested}
 	}
 	list := func(item any) any { return map[string]any{"type": "array", "items": item} }
-	object := record(map[string]any{}, "id", "group", "kind", "namespace", "name", "hook", "applied", "wave", "body")
+	objectKeys := []string{"group", "kind", "namespace", "name", "hook", "applied", "wave", "file", "body"}
+	base := record(map[string]any{}, objectKeys...)
+	object := record(map[string]any{"base": base}, append(objectKeys, "id")...)
 	relatives := list(record(map[string]any{}, "name", "kind"))
 	application := record(map[string]any{
 		"manifest": object, "objects": list(object), "parents": relatives, "children": relatives,
 		"cluster": record(map[string]any{}, "id", "name", "server"),
-	}, "name", "kind", "argocd_version", "automated", "self_heal", "server_side_diff", "coverage")
+	}, "name", "kind", "argocd_version", "automated", "self_heal", "server_side_diff", "coverage", "compared")
 	if input == fleetInput {
 		return record(map[string]any{"applications": list(application)})
 	}

@@ -20,7 +20,7 @@ func TestAKeyThatTheInputLacksIsRefused(t *testing.T) {
 		{applicationInput, "input.aplication.name", `p/a.rego:7: undefined ref: input.aplication.name; did you mean "application"?`},
 		{applicationInput, "input.application.selfHeal", `did you mean "self_heal"?`},
 		{applicationInput, "{ some service in input.application.objects; service.spec.type }",
-			"service.spec.type; the keys there are applied, body, "},
+			"service.spec.type; the keys there are applied, base, body, "},
 		{applicationInput, "input.kind", "the keys there are application"},
 		{fleetInput, "input.application.name", `did you mean "applications"?`},
 		{applicationInput, `[1] == ["a", "b"]`, "match error: array<number> can never equal array<string, string>"},
@@ -67,5 +67,7 @@ func TestTheSchemaHasTheKeysOfTheInput(t *testing.T) {
 			compare(value.(map[string]any)[key], nested)
 		}
 	}
-	compare(map[string]any{"application": describe(repository.Applications()[0], 0)}, inputSchema(applicationInput))
+	application := repository.Applications()[0]
+	whole := view{application: application, before: application, reads: reads{file: true, base: true}}
+	compare(map[string]any{"application": whole.describe(0)}, inputSchema(applicationInput))
 }

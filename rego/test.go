@@ -30,18 +30,36 @@ type TestResult struct {
 
 // Test runs the Rego tests in dirs, which are slash-separated paths from root. An error means that there is no verdict.
 func Test(ctx context.Context, root string, dirs []string) ([]TestResult, error) {
+	return testFolders(ctx, root, dirs, nil)
+}
+
+// TestConfig is Test for the policies that a configuration names, with its data.
+func TestConfig(ctx context.Context, config *lint.Config) ([]TestResult, error) {
+	data, err := config.Data()
+	if err != nil {
+		return nil, err
+	}
+	return testFolders(ctx, config.Root(), config.Policies(), data)
+}
+
+func testFolders(ctx context.Context, root string, dirs []string, data map[string]any) ([]TestResult, error) {
 	files, err := readFolders(lint.FilesIn(root), dirs)
 	if err != nil {
 		return nil, err
 	}
 	// What check would refuse must not pass here.
-	if _, err := allPolicies(withoutTests(files), defaultLimits); err != nil {
+	policies, err := allPolicies(withoutTests(files), defaultLimits)
+	if err != nil {
 		return nil, err
 	}
-	return runTests(ctx, files, defaultLimits)
+	// The user's policies come last, and share what they read.
+	if err := policies[len(policies)-1].reads.checkData(data); err != nil {
+		return nil, err
+	}
+	return runTests(ctx, files, data, defaultLimits)
 }
 
-func runTests(ctx context.Context, files []file, limits limits) ([]TestResult, error) {
+func runTests(ctx context.Context, files []file, data map[string]any, limits limits) ([]TestResult, error) {
 	closestInTests := &tester.Builtin{Decl: closestFunction, Func: opa.Function2(
 		&opa.Function{Name: closestFunction.Name, Decl: closestFunction.Decl},
 		func(_ opa.BuiltinContext, word, among *ast.Term) (*ast.Term, error) { return closest(word, among) },
@@ -56,7 +74,7 @@ func runTests(ctx context.Context, files []file, limits limits) ([]TestResult, e
 			return err
 		}
 		outcomes, err := tester.NewRunner().SetCompiler(newCompiler().WithEnablePrintStatements(true)).SetModules(modules).
-			AddCustomBuiltins([]*tester.Builtin{closestInTests}).CapturePrintOutput(true).RaiseBuiltinErrors(true).
+			SetStore(newStore(data)).AddCustomBuiltins([]*tester.Builtin{closestInTests}).CapturePrintOutput(true).RaiseBuiltinErrors(true).
 			SetParallel(1).SetTimeout(limits.application).RunTests(ctx, nil)
 		if err != nil {
 			return located(err, "policies")

@@ -25,7 +25,7 @@ func newTestCommand() *cobra.Command {
 		if len(config.Policies()) == 0 {
 			return errors.New("the configuration names no policies; synclint init --rule NAME starts one")
 		}
-		results, err := rego.Test(command.Context(), config.Root(), config.Policies())
+		results, err := rego.TestConfig(command.Context(), config)
 		if err != nil {
 			return err
 		}
