@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -115,6 +116,49 @@ spec:
               value: CANARY{{ randAlphaNum 4 }}
 `
 
+// leakyExport is leakyRepository's web on a cluster, where a controller has given every secret another value, and has
+// copied that of the Secret into the ConfigMap.
+const leakyExport = `-- live.yaml --
+apiVersion: v1
+kind: Secret
+metadata:
+  name: web
+  namespace: web
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"stringData": {"old": "CANARY"}}'
+  managedFields: [{manager: rotator, fieldsV1: {f:data: {f:dsn: {}, f:old: {}}}}]
+data: {dsn: enE3WGNhbmFyeTJLdzktbGl2ZQ==, old: enE3WGNhbmFyeTJLdzk=}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web
+  namespace: web
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"data": {"pasted": "x"}}'
+  managedFields: [{manager: rotator, fieldsV1: {f:data: {f:config.ini: {}, f:url: {}, f:pasted: {}}}}]
+data: {config.ini: "password = CANARY-2\n", url: "amqp://web:CANARY-3@queue", pasted: CANARY-live}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: web
+  managedFields: [{manager: rotator, fieldsV1: {f:spec: {f:template: {}}}}]
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+        - name: web
+          image: web:1
+          args: [--token=CANARY-4, --password, CANARY-5]
+          env:
+            - {name: DB_PASSWORD, value: CANARY-6}
+            - {name: DATABASE, value: "postgres://web:CANARY-7@db/shop"}
+`
+
 func TestNoCommandShowsASecret(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
@@ -132,12 +176,16 @@ func TestNoCommandShowsASecret(t *testing.T) {
 	}
 	t.Chdir(repository.Dir)
 	t.Setenv("SYNCLINT_CACHE_DIR", t.TempDir())
+	export := filepath.Join(fixture.Parse(t, strings.ReplaceAll(leakyExport, "CANARY", canary)).Dir, "live.yaml")
 	// Each command line must print its text, or the test would pass on a command that failed early.
 	runs := [][2]string{
 		{"check --notes --verbose", "unknown-field"},
 		{"check --fix=unsafe --dry-run", "skipCrds"},
 		{"diff", "DB_PASSWORD"},
 		{"diff --app root", "skipCrds"},
+		{"diff --live " + export, "catalogue:"},
+		{"diff --format json --live " + export, "/data/pasted"},
+		{"diff --app broken --live " + export, "nothing that the repository renders"},
 		{"impact --since HEAD --notes", "Deployment"},
 		{"impact --since HEAD --format json", "Deployment"},
 		{"impact --since HEAD --format markdown", "Deployment"},

@@ -52,3 +52,6 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+// SingleQuoted returns text as a YAML string in single quotes, which suits a jq expression.
+func SingleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

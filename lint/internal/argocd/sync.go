@@ -15,9 +15,14 @@ const (
 	SyncOptionsAnnotation    = "argocd.argoproj.io/sync-options"
 	CompareOptionsAnnotation = "argocd.argoproj.io/compare-options"
 	TrackingAnnotation       = "argocd.argoproj.io/tracking-id"
+	InstallationAnnotation   = "argocd.argoproj.io/installation-id"
+	LastAppliedAnnotation    = "kubectl.kubernetes.io/last-applied-configuration"
 	HelmHookAnnotation       = "helm.sh/hook"
 	helmWeightAnnotation     = "helm.sh/hook-weight"
 )
+
+// FieldManager is the name under which a sync writes.
+const FieldManager = "argocd-controller"
 
 // Phase is a part of a sync.
 type Phase string

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/merge"
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/schema"
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
@@ -69,16 +70,25 @@ func (a Apply) ServerSide() (manifest.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	const manager = "argocd-controller"
 	version := fieldpath.APIVersion(a.Desired.APIVersion())
-	managers := fieldpath.ManagedFields{manager: fieldpath.NewVersionedSet(owned, version, true)}
+	managers := fieldpath.ManagedFields{argocd.FieldManager: fieldpath.NewVersionedSet(owned, version, true)}
+	return applyAsArgoCD(values[1], values[2], version, managers)
+}
+
+func applyAsArgoCD(
+	live, desired *typed.TypedValue, version fieldpath.APIVersion, managers fieldpath.ManagedFields,
+) (manifest.Map, error) {
 	updater := (&merge.UpdaterBuilder{Converter: oneVersion{}, ReturnInputOnNoop: true}).BuildUpdater()
-	merged, _, err := updater.Apply(values[1], values[2], version, managers, manager, true)
+	merged, _, err := updater.Apply(live, desired, version, managers, argocd.FieldManager, true)
 	if err != nil {
 		return nil, err
 	}
-	object, _ := manifest.Normalize(merged.AsValue().Unstructured()).(manifest.Map)
-	return object, nil
+	return untyped(merged), nil
+}
+
+func untyped(value *typed.TypedValue) manifest.Map {
+	object, _ := manifest.Normalize(value.AsValue().Unstructured()).(manifest.Map)
+	return object
 }
 
 // oneVersion converts between versions of which there is only one.

@@ -9,8 +9,9 @@ import (
 	"github.com/synclint/synclint/lint/internal/schema/builtin"
 )
 
-// threeWay returns live as a client-side apply would leave it. Where no patch can be made, nothing is known to differ.
-func (c *comparison) threeWay(lastApplied, desired, live manifest.Map) manifest.Map {
+// threeWay returns live as a client-side apply would leave it. Where no patch can be made, it returns live as it is
+// with the error.
+func (c *comparison) threeWay(lastApplied, desired, live manifest.Map) (manifest.Map, error) {
 	prepare := func(object manifest.Map) manifest.Map {
 		if manifest.IsZero(manifest.Get(object, "metadata", "annotations")) {
 			object = manifest.Remove(object, "/metadata/annotations")
@@ -23,11 +24,11 @@ func (c *comparison) threeWay(lastApplied, desired, live manifest.Map) manifest.
 	}
 	patched, err := patch(prepare(lastApplied), prepare(desired), live)
 	if err != nil {
-		return live
+		return live, err
 	}
 	value, _ := manifest.FromJSON(patched) // The libraries write valid JSON.
 	result, _ := value.(manifest.Map)
-	return result
+	return result, nil
 }
 
 func (c *comparison) mergePatch(lastApplied, desired, live manifest.Map) ([]byte, error) {

@@ -145,15 +145,18 @@ func (c *comparison) compare(mode Mode, ignores []argocd.Ignore) Result {
 		merged = c.structuredMerge(desired, live, mode)
 	}
 	if merged == nil {
-		merged = c.threeWay(c.normalize(c.Target, ignores), desired, live)
+		merged, _ = c.threeWay(c.normalize(c.Target, ignores), desired, live) // Nothing is then known to differ.
 	}
 	return Result{Desired: merged, Live: live, Fields: wholeItems(manifest.Differences(merged, live), merged)}
 }
 
 // wholeItems names a list item in place of its fields if every one of them differs: it is then another item.
 func wholeItems(fields []string, desired manifest.Map) []string {
-	differs := func(pointer string) bool {
-		return slices.ContainsFunc(fields, func(field string) bool { return manifest.Within(field, pointer) })
+	differs := map[string]bool{}
+	for _, field := range fields {
+		for ; field != ""; field = manifest.Parent(field) {
+			differs[field] = true
+		}
 	}
 	isOtherItem := func(item string) bool {
 		list, _ := manifest.Lookup(desired, manifest.Parent(item))
@@ -163,7 +166,7 @@ func wholeItems(fields []string, desired manifest.Map) []string {
 			return false
 		}
 		for key := range entries {
-			if !differs(item + manifest.Pointer(key)) {
+			if !differs[item+manifest.Pointer(key)] {
 				return false
 			}
 		}

@@ -20,14 +20,20 @@ func (r Result) JQPath(pointer string) string {
 			path.WriteString("[" + key + "]")
 		case isItem:
 			path.WriteString("[]?")
-		case jqName.MatchString(key):
-			path.WriteString("." + key)
 		default:
-			path.WriteString("." + strconv.Quote(key))
+			path.WriteString(JQKey(key))
 		}
 		parent += manifest.Pointer(key)
 	}
 	return path.String()
+}
+
+// JQKey returns the step of a jq path to an entry of a map.
+func JQKey(key string) string {
+	if jqName.MatchString(key) {
+		return "." + key
+	}
+	return "." + strconv.Quote(key)
 }
 
 func (r Result) mayBeList(pointer string) bool {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,9 +44,13 @@ func (c *comparison) normalize(object manifest.Map, ignores []argocd.Ignore) man
 
 // withoutStringData returns a Secret with its stringData moved to data.
 func withoutStringData(secret manifest.Map) manifest.Map {
-	for key, value := range manifest.MapAt(secret, "stringData") {
-		encoded := base64.StdEncoding.EncodeToString([]byte(manifest.Text(value)))
-		secret = manifest.Set(secret, manifest.Pointer("data", key), encoded)
+	if plain := manifest.MapAt(secret, "stringData"); len(plain) > 0 {
+		data := manifest.Map{}
+		maps.Copy(data, manifest.MapAt(secret, "data"))
+		for key, value := range plain {
+			data[key] = base64.StdEncoding.EncodeToString([]byte(manifest.Text(value)))
+		}
+		secret = manifest.Set(secret, "/data", data)
 	}
 	return manifest.Remove(secret, "/stringData")
 }

@@ -70,7 +70,7 @@ func (o *Object) AnnotationBytes() int {
 	if o.Presumption != nil {
 		return o.Presumption.Bytes
 	}
-	const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+	const lastApplied = argocd.LastAppliedAnnotation
 	body := manifest.Remove(o.AsApplied(), manifest.Pointer("metadata", "annotations", lastApplied))
 	size := len(lastApplied) + manifest.JSONSize(body) + len("\n")
 	annotations := manifest.MapAt(body, "metadata", "annotations")

@@ -21,6 +21,14 @@ const contextLines = 3
 
 var lineColors = map[byte]string{'=': "1", '@': "36", '#': "33", '-': "31", '+': "32"}
 
+// colored gives a line the colour that its first character stands for, if color is set.
+func colored(line string, color bool) string {
+	if !color || line == "" || lineColors[line[0]] == "" {
+		return line
+	}
+	return "\x1b[" + lineColors[line[0]] + "m" + line + "\x1b[0m"
+}
+
 // Diff writes the differences that Argo CD will show for Applications, and reports whether there are any. An object
 // that cannot be shown hides no other.
 func Diff(w io.Writer, applications []*lint.Application, drift []lint.Drift, color bool) (differs bool, err error) {
@@ -44,11 +52,7 @@ func Diff(w io.Writer, applications []*lint.Application, drift []lint.Drift, col
 			}
 			for _, line := range lines {
 				differs = true
-				line = report.Printable(line)
-				if color && line != "" && lineColors[line[0]] != "" {
-					line = "\x1b[" + lineColors[line[0]] + "m" + line + "\x1b[0m"
-				}
-				fmt.Fprintln(out, line)
+				fmt.Fprintln(out, colored(report.Printable(line), color))
 			}
 		}
 	}
