@@ -55,7 +55,7 @@ func (r *Repository) Refusals() []Refusal {
 		}
 		for _, open := range verdict.Undecided {
 			object := r.object(app.At(open.Object))
-			all = append(all, Refusal{Object: object, At: Place{Object: object, Field: "/kind"}, Detail: open.Why.Error()})
+			all = append(all, Refusal{Object: object, At: Place{Object: object, Field: "/kind"}, Detail: open.Why})
 		}
 	}
 	return all

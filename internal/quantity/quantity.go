@@ -10,8 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// hugeExponent matches what would take Kubernetes' parser hours.
-var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
+var vastExponent = regexp.MustCompile(`^[-+]?[\d.]*[eE][-+]?\d{4,}$`)
+
+// IsVast reports whether a text has an exponent that would take Kubernetes' parser hours.
+func IsVast(text string) bool {
+	trimmed := strings.TrimSpace(text)
+	endsInDigits := len(trimmed)-len(strings.TrimRight(trimmed, "0123456789")) >= 4
+	return endsInDigits && vastExponent.MatchString(trimmed)
+}
 
 // Parse reads a string or number, and reports whether it is a quantity.
 func Parse(value any) (resource.Quantity, bool) {
@@ -19,7 +25,7 @@ func Parse(value any) (resource.Quantity, bool) {
 	if number, isFloat := value.(float64); isFloat {
 		text = strconv.FormatFloat(number, 'f', -1, 64) // As JSON has it: an exponent would change the canonical form.
 	}
-	if strings.ContainsAny(text, "eE") && hugeExponent.MatchString(text) {
+	if IsVast(text) {
 		return resource.Quantity{}, false
 	}
 	parsed, err := resource.ParseQuantity(text)

@@ -51,6 +51,8 @@ type Request struct {
 	// Policies is nil if there are none to meet. Otherwise Source is the object that is applied.
 	Policies *Policies
 	Source   *fleet.Object
+	// Allowed may be nil.
+	Allowed Allowed
 	// Old, if set, makes it an update of that object for the policies.
 	Old *policy.Object
 	// SelfHeals is set if drift brings on another sync, and IncludesMutations if server-side diff shows all of its dry run.

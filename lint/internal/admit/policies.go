@@ -88,7 +88,10 @@ func (c *chain) changeBy(change policy.Change) Change {
 // The policies' changes start at c.mutations[first].
 func (c *chain) syncAgain(cluster policychain.Cluster, sent, stored policy.Object, first int) {
 	merged := mergetype.Apply(cluster.Types(stored.Body), stored.Body, sent.Body)
-	resent := stored.Changed(merged).Defaulted(cluster.Default)
+	resent := stored
+	if !manifest.Equal(manifest.Map(merged), manifest.Map(stored.Body)) {
+		resent = stored.Changed(merged).Defaulted(cluster.Default)
+	}
 	updated := policychain.Update(cluster, resent, stored)
 	shown := manifest.Map(stored.Body)
 	for _, field := range manifest.Differences(manifest.Map(stored.Body), manifest.Map(updated)) {

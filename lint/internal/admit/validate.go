@@ -1,10 +1,13 @@
 package admit
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/apiserver"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/source"
 )
 
 // validation is what the API server says of a request under all the schemas that were tried so far.
@@ -33,15 +36,42 @@ func (c *chain) validate() {
 		return
 	}
 	request := apiserver.Request{Object: c.sent(), Unknown: c.unknownFields()}
+	content, isKept := c.contentOf(request)
+	if isKept && c.Allowed.Has(content) && apiserver.AllowsMetadata(request.Object) {
+		c.validation.add(apiserver.Verdict{})
+		return
+	}
 	validators := c.Validators()
 	if len(validators) == 0 {
 		validators = []*apiserver.Schema{nil}
 	}
 	for _, request.Schema = range validators {
-		if !c.validation.isSettled() {
-			c.validation.add(c.cluster.Server().Validate(request))
+		if c.validation.isSettled() {
+			return
+		}
+		verdict := c.cluster.Server().Validate(request)
+		c.validation.add(verdict)
+		if isKept && len(verdict.Refusals) == 0 && verdict.Undecided == nil {
+			c.Allowed.Add(content)
 		}
 	}
+}
+
+// Allowed remembers the CRDs and custom resources that passed validation on a server of one version. Compiling their
+// schemas takes far longer than all else that is done with an Application.
+type Allowed interface {
+	Has(content source.Digest) bool
+	Add(content source.Digest)
+}
+
+// contentOf sums up all but the metadata's part in a request's validation, if that is worth remembering.
+func (c *chain) contentOf(request apiserver.Request) (content source.Digest, isKept bool) {
+	isCustom := c.ValidatorsID != "" || request.Object.GroupKind() == manifest.CRD
+	if c.Allowed == nil || !isCustom {
+		return content, false
+	}
+	data, err := apiserver.Essence(request.Object).MarshalBinary()
+	return sha256.Sum256(fmt.Appendf(data, "%q %q", c.ValidatorsID, request.Unknown)), err == nil
 }
 
 // recheckTypes forgets the wrong types that a mutation has mended. A custom resource's types are checked only after

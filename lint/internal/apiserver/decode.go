@@ -3,7 +3,7 @@ package apiserver
 import (
 	stdjson "encoding/json"
 	"errors"
-	"regexp"
+	"slices"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/install"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,6 +30,7 @@ import (
 	_ "k8s.io/kubernetes/pkg/apis/scheduling/install"
 	_ "k8s.io/kubernetes/pkg/apis/storage/install"
 
+	"github.com/synclint/synclint/internal/quantity"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
@@ -76,21 +77,17 @@ func decode(object manifest.Object) (runtime.Object, []misfit, error) {
 	return internal, misfits, err
 }
 
-// vastExponent matches a JSON string that would take the parser of quantities hours.
-var vastExponent = regexp.MustCompile(`" *[-+]?[\d.]*[eE][-+]?\d{4,} *"`)
-
 // decodeInto returns a copy of empty that holds all of an object that fits, and the values that do not.
 func decodeInto(empty runtime.Object, object manifest.Map) (runtime.Object, []misfit, error) {
 	unmarshal := func(value any) (runtime.Object, error) {
 		typed := empty.DeepCopyObject()
-		text := manifest.JSON(value)
-		// Such a string may as well be a commit's hash. Only if its field is a quantity does a word not fit there.
-		if vastExponent.Match(text) {
-			if err := json.Unmarshal(vastExponent.ReplaceAll(text, []byte(`"word"`)), empty.DeepCopyObject()); err != nil {
+		// A vast exponent may as well be a commit's hash. Only if its field is a quantity does a word not fit there.
+		if holdsVast(value) {
+			if err := json.Unmarshal(manifest.JSON(manifest.Transform(value, wordForVast)), empty.DeepCopyObject()); err != nil {
 				return typed, err
 			}
 		}
-		return typed, json.Unmarshal(text, typed)
+		return typed, json.Unmarshal(manifest.JSON(value), typed)
 	}
 	if typed, err := unmarshal(object); err == nil {
 		return typed, nil, nil
@@ -104,6 +101,29 @@ func decodeInto(empty runtime.Object, object manifest.Map) (runtime.Object, []mi
 	}
 	typed, err := unmarshal(object)
 	return typed, misfits, err
+}
+
+func holdsVast(value any) bool {
+	switch value := value.(type) {
+	case manifest.Map:
+		for _, entry := range value {
+			if holdsVast(entry) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(value, holdsVast)
+	case string:
+		return quantity.IsVast(value)
+	}
+	return false
+}
+
+func wordForVast(leaf any) any {
+	if holdsVast(leaf) {
+		return "word"
+	}
+	return leaf
 }
 
 // without returns an object without a value. An item of a list becomes null, so that the indices of the others hold.

@@ -45,3 +45,22 @@ func isPathSegment(name string, prefix bool) []string {
 	}
 	return content.IsPathSegmentName(name)
 }
+
+// Essence returns a CRD or custom resource with only the metadata that the validation of its other fields can read. A
+// schema and its rules see the name and generateName alone.
+func Essence(object manifest.Object) manifest.Object {
+	essence := manifest.Remove(object, "/metadata")
+	const approval = "/metadata/annotations/api-approved.kubernetes.io"
+	for _, field := range []string{"/metadata/name", "/metadata/generateName", approval} {
+		if value, exists := manifest.Lookup(object, field); exists {
+			essence = manifest.Set(essence, field, value)
+		}
+	}
+	return essence
+}
+
+// AllowsMetadata reports whether nothing is wrong with the metadata of a CRD or custom resource.
+func AllowsMetadata(object manifest.Object) bool {
+	_, errs, misfits, err := createMetadata(object, true)
+	return err == nil && len(errs)+len(misfits) == 0
+}

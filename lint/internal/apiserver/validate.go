@@ -55,14 +55,7 @@ func (s *Server) attempt(request Request, minor int) Verdict {
 	}
 	// A large CRD takes long, and many Applications render the same one with their own labels.
 	object := request.Object
-	const approval = "api-approved.kubernetes.io"
-	metadata := manifest.Map{"name": object.Name()}
-	if value := manifest.Get(object, "metadata", "annotations", approval); value != nil {
-		metadata["annotations"] = manifest.Map{approval: value}
-	}
-	essence := leanDefinition(manifest.Object{
-		"apiVersion": object.APIVersion(), "kind": object.Kind(), "metadata": metadata, "spec": object["spec"],
-	})
+	essence := leanDefinition(manifest.Remove(Essence(object), "/status"))
 	// No feature gate has changed the validation of CRDs for many versions.
 	verdict := s.definitions.Get(sha256.Sum256(manifest.JSON(essence)), func() Verdict {
 		return create(Request{Object: essence}, s.emulated())

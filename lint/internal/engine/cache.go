@@ -108,9 +108,10 @@ func cutField(data []byte) (field, rest []byte) {
 	return data[size : size+int(length)], data[size+int(length):]
 }
 
-func (c *Cache) find(request source.Digest, answersTo func(inputs []byte) (source.Digest, bool)) ([]byte, bool) {
+// find offers the results of a request that open with the answers to their inputs, and reports whether one was taken.
+func (c *Cache) find(request source.Digest, answersTo func(inputs []byte) (source.Digest, bool), take func([]byte) bool) bool {
 	if c == nil {
-		return nil, false
+		return false
 	}
 	s, name := c.shardOf(request)
 	s.lock.Lock()
@@ -118,15 +119,15 @@ func (c *Cache) find(request source.Digest, answersTo func(inputs []byte) (sourc
 	s.lock.Unlock()
 	for _, e := range variants {
 		if answers, ok := answersTo(e.inputs); ok {
-			if data, ok := c.derive("result", request, answers).Open(e.sealed); ok {
+			if data, ok := c.derive("result", request, answers).Open(e.sealed); ok && take(data) {
 				s.lock.Lock()
 				defer s.lock.Unlock()
 				e.used = true
-				return data, true
+				return true
 			}
 		}
 	}
-	return nil, false
+	return false
 }
 
 func (c *Cache) store(request, answers source.Digest, inputs, result []byte) {
@@ -139,7 +140,7 @@ func (c *Cache) store(request, answers source.Digest, inputs, result []byte) {
 }
 
 func (c *Cache) render(request source.Digest, workspace *source.Workspace) (cached reply, found bool) {
-	cached.Result, found = c.find(request, func(sealed []byte) (source.Digest, bool) {
+	found = c.find(request, func(sealed []byte) (source.Digest, bool) {
 		cached.Inputs = nil
 		encoded, ok := c.derive("inputs", request, source.Digest{}).Open(sealed)
 		if !ok || decoding.Unmarshal(encoded, &cached.Inputs) != nil {
@@ -147,6 +148,9 @@ func (c *Cache) render(request source.Digest, workspace *source.Workspace) (cach
 		}
 		cached.Answers = answers(workspace, cached.Inputs)
 		return cached.Answers, true
+	}, func(result []byte) bool {
+		cached.Result = result
+		return true
 	})
 	return cached, found
 }
@@ -160,9 +164,18 @@ func (c *Cache) putRender(request source.Digest, finished reply) {
 	}
 }
 
-// Load returns what was stored under a key, in this run or an earlier one.
-func (c *Cache) Load(key source.Digest) ([]byte, bool) {
-	return c.find(key, func([]byte) (source.Digest, bool) { return source.Digest{}, true })
+// Find offers what was stored under a key, in this run or an earlier one, and reports whether any of it was taken.
+func (c *Cache) Find(key source.Digest, take func(data []byte) bool) bool {
+	return c.find(key, func([]byte) (source.Digest, bool) { return source.Digest{}, true }, take)
+}
+
+// Load returns what was last stored under a key.
+func (c *Cache) Load(key source.Digest) (data []byte, found bool) {
+	found = c.Find(key, func(stored []byte) bool {
+		data = stored
+		return true
+	})
+	return data, found
 }
 
 // Store keeps data under a key, which must sum up all that it depends on.

@@ -14,6 +14,9 @@ var (
 
 // Pointer joins keys into a JSON pointer.
 func Pointer(keys ...string) string {
+	if len(keys) == 1 && !strings.ContainsAny(keys[0], "~/") {
+		return "/" + keys[0]
+	}
 	var pointer strings.Builder
 	for _, key := range keys {
 		pointer.WriteByte('/')
@@ -54,7 +57,13 @@ func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 // Lookup returns the value at pointer, and whether there is one.
 func Lookup(root Map, pointer string) (any, bool) {
 	var value any = root
-	for _, key := range Keys(pointer) {
+	_, rest, hasKeys := strings.Cut(pointer, "/")
+	for hasKeys {
+		var key string
+		key, rest, hasKeys = strings.Cut(rest, "/")
+		if strings.Contains(key, "~") {
+			key = unescaper.Replace(key)
+		}
 		var ok bool
 		if value, ok = Child(value, key); !ok {
 			return nil, false

@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"maps"
 	"path"
@@ -17,6 +18,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/engine"
 	"github.com/synclint/synclint/lint/internal/locate"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/site"
 	"github.com/synclint/synclint/lint/internal/source"
@@ -54,7 +56,9 @@ type memory struct {
 	remembered memo.Table[source.Digest, []byte]
 }
 
-func newMemory(settings *config.Config) *memory { return &memory{surveyor: site.NewSurveyor(settings)} }
+func newMemory(settings *config.Config) *memory {
+	return &memory{surveyor: site.NewSurveyor(settings), judge: verdict.Judge{Config: sha256.Sum256(manifest.JSON(settings))}}
+}
 
 // New returns a Session, which must be closed.
 func New(options Options) (*Session, error) {

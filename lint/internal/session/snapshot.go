@@ -29,18 +29,29 @@ type Snapshot struct {
 	Plan     func() *plan.Plan
 	Verdicts func() Verdicts
 
-	options     Options
-	checkout    checkout
-	memory      *memory
-	cache       *engine.Cache
-	sparesCache bool
+	options  Options
+	checkout checkout
+	memory   *memory
+	store    store
+}
+
+// store is the cache, as one snapshot may use it.
+type store struct {
+	*engine.Cache
+	isReadOnly bool
+}
+
+func (s store) Store(key source.Digest, data []byte) {
+	if !s.isReadOnly {
+		s.Cache.Store(key, data)
+	}
 }
 
 // Verdicts is what becomes of a fleet's objects.
 type Verdicts struct {
 	// All has an entry for each of Fleet.All.
 	All []*verdict.Verdict
-	// Judged counts those that the session did not hold yet.
+	// Judged counts those that neither the session nor the cache held yet.
 	Judged int
 }
 
@@ -49,7 +60,7 @@ func (s *Snapshot) prepare() {
 	s.Plan = sync.OnceValue(func() *plan.Plan { return plan.New(s.Fleet, s.Sites(), s.Config.Products()) })
 	s.Verdicts = sync.OnceValue(func() (v Verdicts) {
 		defer s.options.timed("predict and diff", time.Now())
-		v.All, v.Judged = s.memory.judge.All(s.Context, s.Fleet.All(), s.Sites())
+		v.All, v.Judged = s.memory.judge.All(s.Context, s.Fleet.All(), s.Sites(), s.store)
 		return v
 	})
 }
@@ -84,15 +95,13 @@ func (s *Snapshot) Remember(key source.Digest, compute func() ([]byte, error)) (
 	if data, found := s.memory.remembered.Load(key); found {
 		return data, nil
 	}
-	data, isCached := s.cache.Load(key)
+	data, isCached := s.store.Load(key)
 	if !isCached {
 		var err error
 		if data, err = compute(); err != nil {
 			return data, err
 		}
-		if !s.sparesCache {
-			s.cache.Store(key, data)
-		}
+		s.store.Store(key, data)
 	}
 	s.memory.remembered.Store(key, data)
 	return data, nil

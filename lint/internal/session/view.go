@@ -67,14 +67,13 @@ func (s *Session) discover(ctx context.Context, v *view, at checkout) (*Snapshot
 			Config:     s.options.Settings,
 			ConfigPath: configPath,
 		},
-		Context:     ctx,
-		Workspace:   v.workspace,
-		Rendered:    int(rendered + reused),
-		options:     s.options,
-		checkout:    at,
-		memory:      s.memory,
-		cache:       s.cache,
-		sparesCache: v.renders.SparesCache,
+		Context:   ctx,
+		Workspace: v.workspace,
+		Rendered:  int(rendered + reused),
+		options:   s.options,
+		checkout:  at,
+		memory:    s.memory,
+		store:     store{s.cache, v.renders.SparesCache},
 	}
 	// A session that may go on for ever must not pile up every draft.
 	v.renders.SparesCache = !s.options.Brief

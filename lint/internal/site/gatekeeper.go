@@ -17,13 +17,9 @@ func (s Site) gatekeeperParts() []Held {
 	return append(all, s.Held(gatekeeper.Webhooks, "")...)
 }
 
-type gatekeeperFacet struct{}
-
-func (gatekeeperFacet) answer(s Site) string { return summarise(s.gatekeeperParts()) }
-
 // Gatekeeper returns the constraints here.
 func (r Reader) Gatekeeper() *gatekeeper.Set {
-	r.note(gatekeeperFacet{})
+	r.note(Facet{Topic: ofGatekeeper})
 	parts := r.site.gatekeeperParts()
 	surveyor := r.site.sites.Surveyor
 	return surveyor.gatekeeperSets.Get(contentsOf(parts), func() *gatekeeper.Set {
@@ -41,15 +37,11 @@ func (s Site) everywhere(kind manifest.GroupKind) []Held {
 	return slices.DeleteFunc(all, func(h Held) bool { return h.Doubt.Exists() || h.Source.Timing.Hook })
 }
 
-type everywhereFacet struct{ kind manifest.GroupKind }
-
-func (f everywhereFacet) answer(s Site) string { return summarise(s.everywhere(f.kind)) }
-
 // Inventory returns the objects of some kinds, as Gatekeeper shows them to a template.
 func (r Reader) Inventory(kinds []manifest.GroupKind) *gatekeeper.Inventory {
 	var all []Held
 	for _, kind := range kinds {
-		r.note(everywhereFacet{kind})
+		r.note(Facet{Topic: ofEverywhere, Group: kind.Group, Kind: kind.Kind})
 		all = append(all, r.site.everywhere(kind)...)
 	}
 	return r.site.sites.replicas.Get(contentsOf(all), func() *gatekeeper.Inventory {

@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -35,9 +36,10 @@ type holding struct {
 	// IsBare is set for a namespace that CreateNamespace=true makes without any metadata.
 	IsBare bool
 
-	app    *fleet.App
-	name   string
-	digest func() source.Digest
+	app  *fleet.App
+	name string
+	// digest sums up the object, and mark that with its ID.
+	digest, mark func() source.Digest
 }
 
 // shelf holds the objects of one kind in one namespace. Each Namespace is on a shelf of its own, under its name.
@@ -55,6 +57,7 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		h.digest = sync.OnceValue(func() source.Digest {
 			return sha256.Sum256(manifest.JSON([]any{h.Object().Body, manifest.SortedKeys(h.Object().Unknown)}))
 		})
+		h.mark = sync.OnceValue(func() source.Digest { return sha256.Sum256(fmt.Append(nil, h.digest(), h.ID)) })
 		at := shelf{key.GroupKind, key.Namespace}
 		if key.GroupKind == manifest.Namespace {
 			at.namespace = key.Name
@@ -132,10 +135,36 @@ func (s Site) distance(h Held) int {
 }
 
 // Held returns the objects of a kind in a namespace, in the order of their names. Of several with one name it returns
-// the nearest.
+// the nearest. Callers share the result.
 func (s Site) Held(kind manifest.GroupKind, namespace string) []Held {
+	at := shelf{kind, namespace}
+	holdings := s.cluster.shelves()[at]
+	if len(holdings) == 0 {
+		return nil
+	}
+	view := shelfView{cluster: s.cluster, shelf: at, installation: s.app.Installation}
+	if s.app.Installation.Merged {
+		view.root = s.app.Root
+	}
+	if slices.ContainsFunc(holdings, func(h *holding) bool { return h.app == s.app }) {
+		view.holder = s.app
+	}
+	return s.sites.held.Get(view, func() []Held { return s.nearest(at) })
+}
+
+// shelfView is all that Held depends on, which many Applications have in common.
+type shelfView struct {
+	cluster *cluster
+	shelf
+	installation *fleet.Installation
+	root         int
+	// holder is the Application that asks, if it has put something on the shelf.
+	holder *fleet.App
+}
+
+func (s Site) nearest(at shelf) []Held {
 	var distinct []Held
-	for _, h := range s.onShelf(shelf{kind, namespace}) {
+	for _, h := range s.onShelf(at) {
 		last := len(distinct) - 1
 		if last < 0 || distinct[last].name != h.name {
 			distinct = append(distinct, h)

@@ -110,10 +110,8 @@ func reachesAllNamespaces(kind manifest.GroupKind) bool {
 	return kyverno.IsKind(kind) && !slices.Contains(kyverno.NamespacedKinds, kind)
 }
 
-type kyvernoFacet struct{ namespace string }
-
-func (f kyvernoFacet) answer(s Site) string {
-	policies := s.kyvernoPolicies(f.namespace)
+func (s Site) summariseKyverno(namespace string) string {
+	policies := s.kyvernoPolicies(namespace)
 	if len(policies) == 0 {
 		return ""
 	}
@@ -123,7 +121,7 @@ func (f kyvernoFacet) answer(s Site) string {
 
 // Kyverno returns the policies that can act in a namespace, which is "" outside any, and Site.KyvernoDoubt.
 func (r Reader) Kyverno(namespace string) (*kyverno.Set, doubt.Doubt) {
-	r.note(kyvernoFacet{namespace})
+	r.note(Facet{Topic: ofKyverno, Name: namespace})
 	policies := r.site.kyvernoPolicies(namespace)
 	if len(policies) == 0 {
 		return &kyverno.Set{}, doubt.None

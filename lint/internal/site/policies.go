@@ -103,9 +103,8 @@ func summarise(all []Held) string {
 	}
 	sum := sha256.New()
 	for _, h := range all {
-		digest := h.digest()
-		sum.Write(digest[:])
-		fmt.Fprint(sum, h.ID)
+		mark := h.mark()
+		sum.Write(mark[:])
 		if h.Doubt.Exists() {
 			fmt.Fprintf(sum, "%#v", h.Doubt)
 		}
@@ -113,39 +112,27 @@ func summarise(all []Held) string {
 	return string(sum.Sum(nil))
 }
 
-type governedFacet struct{}
-
-func (governedFacet) answer(s Site) string { return fmt.Sprint(s.HasPolicies()) }
-
 // HasPolicies is Site.HasPolicies.
 func (r Reader) HasPolicies() bool {
-	r.note(governedFacet{})
+	r.note(Facet{Topic: ofAnyPolicy})
 	return r.site.HasPolicies()
 }
 
 // PodSecurity is Site.PodSecurity. The rest of it follows from the Application's cluster.
 func (r Reader) PodSecurity() podsecurity.Cluster {
-	r.note(versionFacet{mutator.Kubernetes})
+	r.note(Facet{Topic: ofVersion, Name: mutator.Kubernetes})
 	return r.site.PodSecurity()
 }
 
-type heldFacet shelf
-
-func (f heldFacet) answer(s Site) string { return summarise(s.Held(f.kind, f.namespace)) }
-
 // Held is Site.Held.
 func (r Reader) Held(kind manifest.GroupKind, namespace string) []Held {
-	r.note(heldFacet{kind, namespace})
+	r.note(Facet{Topic: ofHeld, Group: kind.Group, Kind: kind.Kind, Name: namespace})
 	return r.site.Held(kind, namespace)
 }
 
-type namespaceFacet struct{ name string }
-
-func (f namespaceFacet) answer(s Site) string { return summarise(s.Declarations(f.name)) }
-
 // Namespace is Site.Namespace.
 func (r Reader) Namespace(name string) *policy.Namespace {
-	r.note(namespaceFacet{name})
+	r.note(Facet{Topic: ofNamespace, Name: name})
 	return r.site.Namespace(name)
 }
 
@@ -165,10 +152,6 @@ func (r Reader) AdmissionPolicies() *admissionpolicy.Set {
 	})
 }
 
-type foreignFacet struct{}
-
-func (foreignFacet) answer(s Site) string { return summarise(s.foreignMutators()) }
-
 func (s Site) foreignMutators() []Held { return s.heldOn(s.cluster.foreignShelves()) }
 
 func shelvesOf(shelves map[shelf][]*holding, isWanted func(manifest.GroupKind) bool) []shelf {
@@ -184,7 +167,7 @@ func shelvesOf(shelves map[shelf][]*holding, isWanted func(manifest.GroupKind) b
 
 // ForeignMutators returns what changes requests in ways that cannot be worked out.
 func (r Reader) ForeignMutators() []foreign.Mutator {
-	r.note(foreignFacet{})
+	r.note(Facet{Topic: ofForeignMutators})
 	all := r.site.foreignMutators()
 	return r.site.sites.foreignMutators.Get(contentsOf(all), func() (mutators []foreign.Mutator) {
 		for _, h := range all {
@@ -199,10 +182,6 @@ type Naming struct {
 	Resource   string
 	Namespaced bool
 }
-
-type namingFacet struct{ kind manifest.GroupKind }
-
-func (f namingFacet) answer(s Site) string { return fmt.Sprint(s.Naming(f.kind)) }
 
 // Naming goes by a kind's CRD or, without one, by English.
 func (s Site) Naming(kind manifest.GroupKind) Naming {
@@ -239,7 +218,7 @@ func plural(kind string) string {
 
 // Naming is Site.Naming.
 func (r Reader) Naming(kind manifest.GroupKind) Naming {
-	r.note(namingFacet{kind})
+	r.note(Facet{Topic: ofNaming, Group: kind.Group, Kind: kind.Kind})
 	return r.site.Naming(kind)
 }
 

@@ -56,11 +56,10 @@ type runningProgram struct {
 	app *fleet.App
 }
 
-// Programs returns how the program of a mutator is run here, once for each place where the repository shows it.
-func (s Site) Programs(entry *mutator.Mutator) []any {
+func (s Site) programsOf(mutatorID string) []any {
 	var instances []any
 	for _, running := range s.cluster.programs {
-		if running.entry == entry && s.has(running.app) {
+		if running.entry.ID == mutatorID && s.has(running.app) {
 			instances = append(instances, running.instance)
 		}
 	}

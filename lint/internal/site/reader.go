@@ -1,8 +1,6 @@
 package site
 
 import (
-	"fmt"
-
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
@@ -10,61 +8,30 @@ import (
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
-// Log holds what was read of an Application's sites. A result that follows from the Application and from those
-// readings holds for as long as the Log does. The zero Log is empty. It is not safe for concurrent use.
-type Log struct{ answers map[reading]string }
-
-type reading struct {
-	// onHost tells the cluster that holds the Application from the one that it deploys to.
-	onHost bool
-	facet  facet
-}
-
-// facet is one thing that can be asked of a site. It must be comparable, and lead to nothing of a fleet.
-type facet interface {
-	// answer returns a text that differs whenever the site's answer does.
-	answer(Site) string
-}
-
-// Holds reports whether the sites of an Application still give the same answers.
-func (l *Log) Holds(sites *Sites, app *fleet.App) bool {
-	for asked, answer := range l.answers {
-		at := sites.Destination(app)
-		if asked.onHost {
-			at = sites.Host(app)
-		}
-		if asked.facet.answer(at) != answer {
-			return false
-		}
-	}
-	return true
-}
-
 // Reader is a Site that notes in a Log what is asked of it. To let a verdict read something new of a cluster, give it
-// a method here, with a facet.
+// a method here, with a topic.
 type Reader struct {
 	site   Site
 	onHost bool
 	log    *Log
+	noted  map[Facet]bool
 }
 
 // Destination returns a Reader of the cluster that an Application deploys to.
 func (l *Log) Destination(sites *Sites, app *fleet.App) Reader {
-	return Reader{site: sites.Destination(app), log: l}
+	return Reader{site: sites.Destination(app), log: l, noted: map[Facet]bool{}}
 }
 
 // Host returns a Reader of the cluster that an Application is stored on.
 func (l *Log) Host(sites *Sites, app *fleet.App) Reader {
-	return Reader{site: sites.Host(app), onHost: true, log: l}
+	return Reader{site: sites.Host(app), onHost: true, log: l, noted: map[Facet]bool{}}
 }
 
-func (r Reader) note(f facet) {
-	if r.log.answers == nil {
-		r.log.answers = map[reading]string{}
-	}
-	asked := reading{r.onHost, f}
-	if _, isNoted := r.log.answers[asked]; !isNoted {
-		r.log.answers[asked] = f.answer(r.site)
+func (r Reader) note(f Facet) {
+	f.OnHost = r.onHost
+	if !r.noted[f] {
+		r.noted[f] = true
+		r.log.Facets = append(r.log.Facets, f)
 	}
 }
 
@@ -76,66 +43,32 @@ func (r Reader) Mutators(kind manifest.GroupKind) []*mutator.Mutator {
 // Title returns a product's name for messages.
 func (r Reader) Title(product string) string { return r.site.sites.Title(product) }
 
-type schemasFacet versionKind
-
-func (f schemasFacet) answer(s Site) string { return s.schemasOf(versionKind(f)).summary }
-
 // Schemas is Site.Schemas.
 func (r Reader) Schemas(object manifest.Object) *Schemas {
-	r.note(schemasFacet{object.APIVersion(), object.Kind()})
+	r.note(Facet{Topic: ofSchemas, Group: object.APIVersion(), Kind: object.Kind()})
 	return r.site.Schemas(object)
-}
-
-type versionFacet struct{ product string }
-
-func (f versionFacet) answer(s Site) string {
-	if version := s.Version(f.product); version != nil {
-		return version.String()
-	}
-	return ""
 }
 
 // Version is Site.Version.
 func (r Reader) Version(product string) *semver.Version {
-	r.note(versionFacet{product})
+	r.note(Facet{Topic: ofVersion, Name: product})
 	return r.site.Version(product)
 }
 
-type platformFacet struct{}
-
-func (platformFacet) answer(s Site) string { return s.Platform() }
-
 // Platform is Site.Platform.
 func (r Reader) Platform() string {
-	r.note(platformFacet{})
+	r.note(Facet{Topic: ofPlatform})
 	return r.site.Platform()
-}
-
-type triggersFacet struct {
-	entry  *mutator.Mutator
-	object fleet.Key
-}
-
-func (f triggersFacet) answer(s Site) string {
-	var text []byte
-	for _, trigger := range s.Triggers(f.entry, f.object) {
-		text = fmt.Appendf(text, "%#v %x %t", trigger.ID, trigger.digest, trigger.Doubt.Exists())
-	}
-	return string(text)
 }
 
 // Triggers is Site.Triggers.
 func (r Reader) Triggers(entry *mutator.Mutator, object fleet.Key) []Trigger {
-	r.note(triggersFacet{entry, object})
+	r.note(Facet{Topic: ofTriggers, Name: object.Namespace})
 	return r.site.Triggers(entry, object)
 }
 
-type programsFacet struct{ entry *mutator.Mutator }
-
-func (f programsFacet) answer(s Site) string { return string(manifest.JSON(s.Programs(f.entry))) }
-
-// Programs is Site.Programs.
+// Programs returns how the program of a mutator is run here, once for each place where the repository shows it.
 func (r Reader) Programs(entry *mutator.Mutator) []any {
-	r.note(programsFacet{entry})
-	return r.site.Programs(entry)
+	r.note(Facet{Topic: ofPrograms, Name: entry.ID})
+	return r.site.programsOf(entry.ID)
 }

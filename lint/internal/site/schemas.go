@@ -43,7 +43,9 @@ type Candidate struct {
 	// CRD is set if it is from a definition.
 	CRD source.Digest
 
-	validators func() []*apiserver.Schema
+	// ValidatorsID is the same for two candidates of one kind only if their Validators are. It is "" if there are none.
+	ValidatorsID string
+	validators   func() []*apiserver.Schema
 }
 
 // Releases is a range of a product's versions.
@@ -134,8 +136,12 @@ func (s Site) fromDefinitions(definitions []Definition, version string) *Schemas
 		}
 		isCopy := slices.ContainsFunc(found.Candidates, func(other Candidate) bool { return other.CRD == defined.digest() })
 		if !isCopy {
-			validators := s.sites.validatorsOf(defined, version)
-			found.Candidates = append(found.Candidates, Candidate{Schema: shape(), CRD: defined.digest(), validators: validators})
+			found.Candidates = append(found.Candidates, Candidate{
+				Schema:       shape(),
+				CRD:          defined.digest(),
+				ValidatorsID: fmt.Sprintf("%x", defined.digest()),
+				validators:   s.sites.validatorsOf(defined, version),
+			})
 		}
 	}
 	if len(found.Candidates) == 0 {
@@ -156,8 +162,12 @@ func (s Site) fromCatalogue(object manifest.Object, product string) *Schemas {
 		if version != nil {
 			span = Releases{version.String(), version.String()}
 		}
-		validators := s.sites.catalogueValidators(object, version, release)
-		found.Candidates = append(found.Candidates, Candidate{Schema: release.Schema, Releases: span, validators: validators})
+		found.Candidates = append(found.Candidates, Candidate{
+			Schema:       release.Schema,
+			Releases:     span,
+			ValidatorsID: fmt.Sprint(product, " ", version, " ", release.To),
+			validators:   s.sites.catalogueValidators(object, version, release),
+		})
 	}
 	if len(releases) > 0 || !exact {
 		return found

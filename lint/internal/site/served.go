@@ -137,12 +137,8 @@ func (u Unserved) String() string {
 	return ""
 }
 
-type unservedFacet versionKind
-
-func (f unservedFacet) answer(s Site) string { return s.Unserved(versionKind(f).object()).String() }
-
 // IsUnserved reports whether the cluster does not serve an object's API version and kind, or may not.
 func (r Reader) IsUnserved(object manifest.Object) bool {
-	r.note(unservedFacet{object.APIVersion(), object.Kind()})
+	r.note(Facet{Topic: ofUnserved, Group: object.APIVersion(), Kind: object.Kind()})
 	return r.site.Unserved(object).Absence != Served
 }

@@ -71,14 +71,17 @@ type Sites struct {
 	projectSecrets   []argocd.ProjectSecret
 	progressiveSyncs bool
 	schemas          memo.Table[schemasKey, *Schemas]
+	held             memo.Table[shelfView, []Held]
 }
 
 // cluster is what all Applications put on the clusters that have one key.
 type cluster struct {
 	apps []*fleet.App
 	// outside holds those of fleet.Outside that are here.
-	outside     []*fleet.App
-	triggers    map[triggerKey][]Trigger
+	outside  []*fleet.App
+	triggers map[triggerKey][]Trigger
+	// triggersIn holds the keys of triggers by the namespace of their target.
+	triggersIn  map[string][]triggerKey
 	programs    []runningProgram
 	webhooks    []*fleet.Object
 	isOpenShift bool
@@ -137,7 +140,7 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 
 func (s *Sites) cluster(key string) *cluster {
 	if s.clusters[key] == nil {
-		c := &cluster{triggers: map[triggerKey][]Trigger{}}
+		c := &cluster{triggers: map[triggerKey][]Trigger{}, triggersIn: map[string][]triggerKey{}}
 		c.stock = sync.OnceValue(func() *stock { return takeStock(c.apps) })
 		c.shelves = sync.OnceValue(func() map[shelf][]*holding { return shelve(slices.Concat(c.apps, c.outside)) })
 		c.foreignShelves = sync.OnceValue(func() []shelf { return shelvesOf(c.shelves(), foreign.IsKind) })
@@ -157,6 +160,9 @@ func (s *Sites) add(app *fleet.App, has *inventory) {
 	}
 	for _, t := range has.triggers {
 		id := fleet.ObjectID{App: app.ID, Index: t.index}
+		if c.triggers[t.key] == nil {
+			c.triggersIn[t.key.target.Namespace] = append(c.triggersIn[t.key.target.Namespace], t.key)
+		}
 		c.triggers[t.key] = append(c.triggers[t.key], Trigger{ID: id, Object: app.At(t.index), digest: t.digest})
 	}
 	for _, index := range has.webhooks {

@@ -93,6 +93,7 @@ func TestALogHoldsUntilWhatItReadChanges(t *testing.T) {
 	}
 	var log site.Log
 	log.Destination(state(widgets("size"))).Schemas(fleettest.Object(t, widget))
+	log.Close(state(widgets("size")))
 
 	if !log.Holds(state(widgets("size"), settings)) {
 		t.Error("an unrelated object spoils the log")

@@ -2,6 +2,7 @@ package site
 
 import (
 	"crypto/sha256"
+	"fmt"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -71,8 +72,23 @@ func (s *Surveyor) triggersIn(object *fleet.Object, index fleet.Index) []trigger
 // Triggers returns the objects here that set a mutator off for an object.
 func (s Site) Triggers(entry *mutator.Mutator, object fleet.Key) []Trigger {
 	target := mutator.Target{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
+	return s.triggersAt(triggerKey{entry, target})
+}
+
+// summariseTriggers covers all the triggers for the objects of a namespace.
+func (s Site) summariseTriggers(namespace string) string {
+	var text []byte
+	for _, key := range s.cluster.triggersIn[namespace] {
+		for _, trigger := range s.triggersAt(key) {
+			text = fmt.Appendf(text, "%q %q %v %x %t", key.entry.ID, key.target, trigger.ID, trigger.digest, trigger.Doubt.Exists())
+		}
+	}
+	return string(text)
+}
+
+func (s Site) triggersAt(key triggerKey) []Trigger {
 	var here []Trigger
-	for _, trigger := range s.cluster.triggers[triggerKey{entry, target}] {
+	for _, trigger := range s.cluster.triggers[key] {
 		if s.has(trigger.Owner) {
 			trigger.Doubt = s.Doubt(trigger.Owner)
 			here = append(here, trigger)

@@ -34,7 +34,7 @@ func (s *Surveyor) validatorsOf(defined Definition, version string) func() []*ap
 		entries := manifest.Maps(defined.body, "spec", "versions")
 		at := slices.IndexFunc(entries, func(entry manifest.Map) bool { return entry["name"] == version })
 		if defined.body.GroupKind() != manifest.CRD || at < 0 {
-			return []*apiserver.Schema{s.validatorOf(defined.Versions[version]())}
+			return []*apiserver.Schema{validatorOf(&s.validators, defined.Versions[version]())}
 		}
 		return []*apiserver.Schema{s.server.Schema(entries[at])}
 	})
@@ -47,7 +47,7 @@ func (s *Surveyor) catalogueValidators(object manifest.Object, version *semver.V
 		var validators []*apiserver.Schema
 		for _, release := range slices.Backward(releases) {
 			if !isBefore(shared.To, release.From) {
-				validators = append(validators, cataloguedValidator(release.Schema))
+				validators = append(validators, validatorOf(&catalogued, release.Schema))
 			}
 		}
 		return validators
@@ -58,12 +58,8 @@ func (s *Surveyor) catalogueValidators(object manifest.Object, version *semver.V
 // the catalogue.
 var catalogued memo.Table[*schema.Schema, *apiserver.Schema]
 
-func cataloguedValidator(shape *schema.Schema) *apiserver.Schema {
-	return catalogued.Get(shape, func() *apiserver.Schema { return apiserver.SchemaFromOpenAPI(shape.OpenAPI) })
-}
-
 func isBefore(a, b string) bool { return semver.MustParse(a).LessThan(semver.MustParse(b)) }
 
-func (s *Surveyor) validatorOf(shape *schema.Schema) *apiserver.Schema {
-	return s.validators.Get(shape, func() *apiserver.Schema { return apiserver.SchemaFromOpenAPI(shape.OpenAPI) })
+func validatorOf(known *memo.Table[*schema.Schema, *apiserver.Schema], shape *schema.Schema) *apiserver.Schema {
+	return known.Get(shape, func() *apiserver.Schema { return apiserver.SchemaFromOpenAPI(shape.OpenAPI) })
 }

@@ -3,9 +3,6 @@ package site
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
@@ -15,7 +12,7 @@ var mutatingWebhooks = manifest.GroupKind{Group: "admissionregistration.k8s.io",
 // MutatingWebhook returns the name of a webhook configuration of the repository's that may change a new object of a
 // kind here, or "".
 func (s Site) MutatingWebhook(kind manifest.GroupKind) string {
-	resource := s.sites.plural(kind)
+	resource := s.Naming(kind).Resource
 	for _, configuration := range s.cluster.webhooks {
 		if s.has(configuration.Owner) && mutatesOnCreation(configuration, kind.Group, resource) {
 			return configuration.Body.Name()
@@ -40,23 +37,8 @@ func mutatesOnCreation(configuration *fleet.Object, group, resource string) bool
 	return false
 }
 
-// plural returns the name by which rules know a kind.
-func (s *Sites) plural(kind manifest.GroupKind) string {
-	for _, defined := range s.definitions[kind] {
-		if names := manifest.MapAt(defined.body, "spec", "names"); names["kind"] == kind.Kind {
-			return manifest.String(names, "plural")
-		}
-	}
-	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind.Kind})
-	return guess.Resource
-}
-
-type webhookFacet manifest.GroupKind
-
-func (f webhookFacet) answer(s Site) string { return s.MutatingWebhook(manifest.GroupKind(f)) }
-
 // MutatingWebhook is Site.MutatingWebhook.
 func (r Reader) MutatingWebhook(kind manifest.GroupKind) string {
-	r.note(webhookFacet(kind))
+	r.note(Facet{Topic: ofWebhook, Group: kind.Group, Kind: kind.Kind})
 	return r.site.MutatingWebhook(kind)
 }

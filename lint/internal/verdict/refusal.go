@@ -31,7 +31,7 @@ type Refusal struct {
 // Undecided is an object that validation gives no answer for.
 type Undecided struct {
 	Object fleet.Index
-	Why    error
+	Why    string
 }
 
 // refusals returns those that nothing else tells of. violations holds the ones that are reported.

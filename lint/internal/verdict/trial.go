@@ -31,9 +31,10 @@ type cause struct {
 }
 
 // try admits and compares an object that an Application renders, or the Application itself if it is a root.
-// policies may be nil.
-func try(cluster site.Reader, policies *admit.Policies, app *fleet.App, object *fleet.Object) *trial {
+// policies and allowed may be nil.
+func try(cluster site.Reader, policies *admit.Policies, app *fleet.App, object *fleet.Object, allowed admit.Allowed) *trial {
 	request := requestFor(policies, app, object)
+	request.Allowed = allowed
 	t := &trial{cluster: cluster, app: app, object: object}
 	t.admission = admit.Admit(cluster, request)
 	if !request.Lasts {

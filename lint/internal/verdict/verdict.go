@@ -3,21 +3,17 @@
 package verdict
 
 import (
-	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
-	"github.com/synclint/synclint/lint/internal/memo"
-	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
-	"github.com/synclint/synclint/lint/internal/source"
 )
 
-// Verdict is what is wrong with one Application's objects. It names them by index, and so outlives its fleet.
+// Verdict is what is wrong with one Application's objects. It is plain data that names them by index, and so outlives
+// its fleet and its process.
 type Verdict struct {
 	Drift      []Drift
 	Violations []Violation
@@ -26,7 +22,8 @@ type Verdict struct {
 	// Judged holds the objects of which a policy has something to say.
 	Judged []Judged
 
-	read site.Log
+	// Read holds all that it depends on besides the Application.
+	Read site.Log
 }
 
 // Effect is what the user would see in Argo CD.
@@ -42,49 +39,22 @@ const (
 	Unhealthy Effect = "unhealthy"
 )
 
-// Judge gives verdicts on the states of one repository under one configuration. The zero Judge has given none. It is
-// safe for concurrent use.
-type Judge struct {
-	verdicts memo.Table[source.Digest, *Verdict]
-}
-
-// All returns the verdict on each Application, and how many of them were not known yet. Once ctx ends they are empty.
-func (j *Judge) All(ctx context.Context, apps []*fleet.App, sites *site.Sites) (verdicts []*Verdict, judged int) {
-	verdicts = make([]*Verdict, len(apps))
-	var count atomic.Int64
-	parallel.Indexed(len(apps), func(i int) {
-		app := apps[i]
-		known, isKnown := j.verdicts.Load(app.Digest)
-		switch {
-		case isKnown && known.read.Holds(sites, app):
-			verdicts[i] = known
-		case ctx.Err() != nil:
-			verdicts[i] = &Verdict{}
-		default:
-			verdicts[i] = judge(app, sites)
-			j.verdicts.Store(app.Digest, verdicts[i])
-			count.Add(1)
-		}
-	})
-	j.verdicts.Sweep()
-	return verdicts, int(count.Load())
-}
-
-func judge(app *fleet.App, sites *site.Sites) *Verdict {
+func judge(app *fleet.App, sites *site.Sites, allowed admit.Allowed) *Verdict {
 	v := &Verdict{}
+	defer v.Read.Close(sites, app)
 	if app.IsRoot() {
-		v.add(fleet.ManifestIndex, try(v.read.Host(sites, app), nil, app, app.Manifest))
+		v.add(fleet.ManifestIndex, try(v.Read.Host(sites, app), nil, app, app.Manifest, allowed))
 	}
 	// What a set generates is written from Go types, and compared with nothing.
 	if app.IsSet {
 		return v
 	}
-	cluster := v.read.Destination(sites, app)
+	cluster := v.Read.Destination(sites, app)
 	policies := admit.PoliciesOf(cluster)
 	for index, object := range app.Indexed() {
 		isOnlyASize := object.Presumption != nil && object.Presumption.Hazard == nil
 		if object.IsApplied() && !isOnlyASize {
-			v.add(index, try(cluster, policies, app, object))
+			v.add(index, try(cluster, policies, app, object, allowed))
 		}
 	}
 	return v
@@ -95,7 +65,7 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 	v.Violations = append(v.Violations, violations...)
 	v.Refusals = append(v.Refusals, t.refusals(index, violations)...)
 	if why := t.admission.Undecided; why != nil {
-		v.Undecided = append(v.Undecided, Undecided{index, why})
+		v.Undecided = append(v.Undecided, Undecided{index, why.Error()})
 	}
 	judged := t.judged(index)
 	if !judged.isEmpty() {
@@ -119,7 +89,7 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 // It is zero if there is none.
 func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	cluster := new(site.Log).Destination(sites, object.Owner)
-	shown := try(cluster, admit.PoliciesOf(cluster), object.Owner, object).shown
+	shown := try(cluster, admit.PoliciesOf(cluster), object.Owner, object, nil).shown
 	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
 	return shown
 }

@@ -53,9 +53,9 @@ func mutate(cluster Cluster, request policy.Request) mutated {
 	return m
 }
 
-// Update returns a stored object as the mutating policies leave it when it is sent again.
+// Update returns a stored object as the mutating policies leave it when it is sent again, with its defaults.
 func Update(cluster Cluster, sent, stored policy.Object) manifest.Object {
-	request := newRequest(cluster, sent.Defaulted(cluster.Default))
+	request := newRequest(cluster, sent)
 	request.Old = &stored
 	return mutate(cluster, request).object.Body
 }

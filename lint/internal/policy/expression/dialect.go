@@ -23,8 +23,8 @@ func Prepare(environment *cel.Env, checked *cel.Ast) (*Program, error) {
 // ScopeOf returns a sealed scope for prepared programs.
 func ScopeOf(variables map[string]*Program) *Scope { return &Scope{variables: variables} }
 
-// Bind gives a value to a variable that the API server does not have.
-func (e *Evaluation) Bind(name string, value ref.Val) { e.bound[name] = value }
+// Extend gives values, on first use, to the variables that the API server does not have. resolve returns nil for others.
+func (e *Evaluation) Extend(resolve func(name string) ref.Val) { e.extension = resolve }
 
 // Unknown returns a value that stands for something missing.
 func (e *Evaluation) Unknown(missing policy.Missing) ref.Val { return e.unknown(missing) }

@@ -48,6 +48,8 @@ type Evaluation struct {
 	input  Input
 	budget int64
 	bound  map[string]ref.Val
+	// extension may be nil.
+	extension func(name string) ref.Val
 	// missing holds what each of CEL's unknown values stands for, by its id.
 	missing []policy.Missing
 	// blurred holds the unknowns that went into an operation which cannot pass them on.
@@ -66,7 +68,10 @@ func (s *Scope) Start(input Input, budget int64) *Evaluation {
 func (e *Evaluation) Run(program *Program) Result {
 	e.trail = trail{scans: program.scans}
 	value, err := e.run(program)
-	result := Result{Field: e.trail.culprit()}
+	var result Result
+	if value != types.True {
+		result.Field = e.trail.culprit()
+	}
 	unknown, isUnknown := value.(*types.Unknown)
 	switch {
 	case isUnknown:
@@ -138,6 +143,9 @@ func (e *Evaluation) resolve(name string) ref.Val {
 		return e.unknown(policy.Missing{Kind: policy.MissingAuthorizer})
 	case plugin.VariableVarName:
 		return e.variables()
+	}
+	if e.extension != nil {
+		return e.extension(name)
 	}
 	return nil
 }

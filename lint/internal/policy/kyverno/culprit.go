@@ -9,41 +9,59 @@ import (
 	"github.com/synclint/synclint/lint/internal/policy/kyverno/value"
 )
 
-// places holds where each map of an object stands, by its address. Queries pass maps on without copying them, so this
-// leads from what one has read back to a field, at no cost to the objects that pass.
-type places map[uintptr][]string
-
-func placesIn(object manifest.Map) places {
-	found := places{}
-	found.add(object, "")
-	return found
+// places finds the maps of an object by their address. Queries pass maps on without copying them, so this leads from what
+// one has read back to a field, at no cost to the objects that pass.
+type places struct {
+	object manifest.Map
+	found  map[uintptr]place
 }
+
+type place struct {
+	field  string
+	isPart bool
+}
+
+func placesIn(object manifest.Map) places { return places{object, map[uintptr]place{}} }
 
 func addressOf(entries manifest.Map) uintptr { return reflect.ValueOf(entries).Pointer() }
 
-func (p places) add(v any, field string) {
-	switch v := v.(type) {
-	case manifest.Map:
-		p[addressOf(v)] = append(p[addressOf(v)], field)
-		for _, key := range manifest.SortedKeys(v) {
-			p.add(v[key], field+manifest.Pointer(key))
-		}
-	case []any:
-		for i, item := range v {
-			p.add(item, manifest.Index(field, i))
-		}
-	}
-}
-
-// of returns where a map stands. One that a YAML alias has put in several places is taken for the last, which is nearer
-// to the pod.
+// of returns where a map stands.
 func (p places) of(v any) (field string, isPart bool) {
 	entries, _ := v.(manifest.Map)
-	fields := p[addressOf(entries)]
-	if entries == nil || len(fields) == 0 {
+	if entries == nil {
 		return "", false
 	}
-	return fields[len(fields)-1], true
+	at, wasSought := p.found[addressOf(entries)]
+	if !wasSought {
+		at.field, at.isPart = seek(p.object, addressOf(entries))
+		p.found[addressOf(entries)] = at
+	}
+	return at.field, at.isPart
+}
+
+// seek takes a map that a YAML alias has put in several places for the last of them, which is nearer to the pod.
+func seek(v any, address uintptr) (field string, isFound bool) {
+	switch v := v.(type) {
+	case manifest.Map:
+		if addressOf(v) == address {
+			return "", true
+		}
+		last := ""
+		for key, entry := range v {
+			if below, isBelow := seek(entry, address); isBelow && (!isFound || key > last) {
+				last = key
+				field = manifest.Pointer(key) + below
+				isFound = true
+			}
+		}
+	case []any:
+		for i, item := range slices.Backward(v) {
+			if below, isBelow := seek(item, address); isBelow {
+				return manifest.Index("", i) + below, true
+			}
+		}
+	}
+	return field, isFound
 }
 
 // maxSuspects bounds the search among the reads of one condition.

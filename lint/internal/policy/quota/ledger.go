@@ -30,8 +30,8 @@ func (l *Ledger) Take(charges []*Charge, copies int) *Shortfall {
 	admitted := l.room(charges, copies)
 	for _, charge := range charges {
 		used := l.usedOf(charge.Quota)
-		for name, taken := range charge.amounts {
-			used[name] = plus(used[name], taken.quantity, admitted)
+		for name, taken := range charge.Amounts {
+			used[name] = plus(used[name], taken.Quantity, admitted)
 		}
 	}
 	if admitted == copies {
@@ -59,9 +59,9 @@ func (l *Ledger) room(charges []*Charge, copies int) int {
 // exceeded returns the resources that have no room for an object, after some copies of it.
 func (l *Ledger) exceeded(charge *Charge, before int) []corev1.ResourceName {
 	used := l.usedOf(charge.Quota)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(charge.amounts)), func(name corev1.ResourceName) bool {
-		total := plus(used[name], charge.amounts[name].quantity, before+1)
-		return total.Cmp(charge.Quota.hard[name]) <= 0
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(charge.Amounts)), func(name corev1.ResourceName) bool {
+		total := plus(used[name], charge.Amounts[name].Quantity, before+1)
+		return total.Cmp(charge.Quota.Hard[name]) <= 0
 	})
 }
 
@@ -73,18 +73,18 @@ func (l *Ledger) refusal(charges []*Charge, before int) policy.Denial {
 	denial := policy.Denial{Policy: q.ref(), Rule: string(names[0]), Kind: policy.Exhausted, Sources: q.source(names[0])}
 	var requested, used, limited []string
 	for _, name := range names {
-		taken := charge.amounts[name]
-		requested = append(requested, show(name, taken.quantity))
-		used = append(used, show(name, plus(l.usedOf(q)[name], taken.quantity, before)))
-		limited = append(limited, show(name, q.hard[name]))
-		denial.Fields = append(denial.Fields, taken.fields...)
+		taken := charge.Amounts[name]
+		requested = append(requested, show(name, taken.Quantity))
+		used = append(used, show(name, plus(l.usedOf(q)[name], taken.Quantity, before)))
+		limited = append(limited, show(name, q.Hard[name]))
+		denial.Fields = append(denial.Fields, taken.Fields...)
 	}
 	denial.Message = fmt.Sprintf("exceeded quota: %s, requested: %s, used: %s, limited: %s",
 		q.Key.Name, strings.Join(requested, ","), strings.Join(used, ","), strings.Join(limited, ","))
 	return denial
 }
 
-func (l *Ledger) usedOf(q *Quota) corev1.ResourceList {
+func (l *Ledger) usedOf(q Limits) corev1.ResourceList {
 	if l.used == nil {
 		l.used = map[policy.Key]corev1.ResourceList{}
 	}

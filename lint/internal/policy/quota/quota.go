@@ -18,10 +18,15 @@ import (
 // Kind is that of a ResourceQuota.
 var Kind = manifest.GroupKind{Kind: "ResourceQuota"}
 
+// Limits is what a Ledger needs of a quota.
+type Limits struct {
+	Key  policy.Key
+	Hard corev1.ResourceList
+}
+
 // Quota is a ResourceQuota.
 type Quota struct {
-	Key    policy.Key
-	hard   corev1.ResourceList
+	Limits
 	scopes []scope
 	// incomplete is set if some of its quantities are unknown. The others still hold.
 	incomplete bool
@@ -30,7 +35,7 @@ type Quota struct {
 // New reads a ResourceQuota.
 func New(object manifest.Object) *Quota {
 	hard, complete := policy.Quantities(manifest.MapAt(object, "spec", "hard"))
-	q := &Quota{Key: policy.KeyOf(object), hard: hard, incomplete: !complete}
+	q := &Quota{Limits: Limits{policy.KeyOf(object), hard}, incomplete: !complete}
 	for _, name := range manifest.Strings(object, "spec", "scopes") {
 		q.scopes = append(q.scopes, scope{name: corev1.ResourceQuotaScope(name), operator: corev1.ScopeSelectorOpExists})
 	}
@@ -44,22 +49,22 @@ func New(object manifest.Object) *Quota {
 	return q
 }
 
-func (q *Quota) ref() policy.Ref { return policy.Ref{Kind: Kind.Kind, Name: q.Key.Name} }
+func (q Limits) ref() policy.Ref { return policy.Ref{Kind: Kind.Kind, Name: q.Key.Name} }
 
-func (q *Quota) source(name corev1.ResourceName) []policy.Source {
+func (q Limits) source(name corev1.ResourceName) []policy.Source {
 	return []policy.Source{{Key: q.Key, Field: manifest.Pointer("spec", "hard", string(name))}}
 }
 
 // Charge is what one object takes from a quota.
 type Charge struct {
-	Quota   *Quota
-	amounts map[corev1.ResourceName]amount
+	Quota   Limits
+	Amounts map[corev1.ResourceName]amount
 }
 
 // Resources returns the names of those that the object takes.
 func (c *Charge) Resources() []string {
 	var names []string
-	for name := range c.amounts {
+	for name := range c.Amounts {
 		names = append(names, string(name))
 	}
 	return names
@@ -80,15 +85,15 @@ func (q *Quota) Validate(request policy.Request) (*Charge, policy.Verdict) {
 	if q.incomplete {
 		verdict.AddUnknown(q.ref(), policy.Missing{Kind: policy.MissingDefinition})
 	}
-	charge := &Charge{Quota: q, amounts: map[corev1.ResourceName]amount{}}
-	for _, name := range slices.Sorted(maps.Keys(q.hard)) {
+	charge := &Charge{Quota: q.Limits, Amounts: map[corev1.ResourceName]amount{}}
+	for _, name := range slices.Sorted(maps.Keys(q.Hard)) {
 		if missing := u.unknowns(name); len(missing) > 0 {
 			verdict.AddUnknown(q.ref(), missing...)
-		} else if taken := u.amounts[name]; taken.quantity.Sign() > 0 {
-			charge.amounts[name] = taken
+		} else if taken := u.amounts[name]; taken.Quantity.Sign() > 0 {
+			charge.Amounts[name] = taken
 		}
 	}
-	if len(charge.amounts) == 0 {
+	if len(charge.Amounts) == 0 {
 		return nil, verdict
 	}
 	return charge, verdict
@@ -104,7 +109,7 @@ func (q *Quota) unspecified(u usage) *policy.Denial {
 	denial := &policy.Denial{Policy: q.ref()}
 	var complaints []string
 	for _, name := range mandatory {
-		if _, limited := q.hard[name]; !limited {
+		if _, limited := q.Hard[name]; !limited {
 			continue
 		}
 		side, resource := splitName(name)

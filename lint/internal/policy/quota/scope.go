@@ -52,8 +52,8 @@ func (s scope) holds(u usage) (bool, []string) {
 		var fields []string
 		for _, name := range mandatory {
 			taken := u.amounts[name]
-			bestEffort = bestEffort && taken.quantity.IsZero()
-			fields = append(fields, taken.fields...)
+			bestEffort = bestEffort && taken.Quantity.IsZero()
+			fields = append(fields, taken.Fields...)
 		}
 		return bestEffort == (s.name == corev1.ResourceQuotaScopeBestEffort), fields
 	case corev1.ResourceQuotaScopePriorityClass:

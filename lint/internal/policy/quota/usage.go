@@ -23,8 +23,8 @@ type usage struct {
 
 // amount is a quantity, and the fields that it comes from.
 type amount struct {
-	quantity resource.Quantity
-	fields   []string
+	Quantity resource.Quantity
+	Fields   []string
 }
 
 // countedByPlural lists the resources that a quota can also count without the prefix "count/".
@@ -136,7 +136,7 @@ func (u *usage) unknowns(name corev1.ResourceName) []policy.Missing {
 	if u.claim != nil && strings.Contains(string(name), byStorageClass) {
 		missing = u.object.UnknownAt("/spec/storageClassName")
 	}
-	fields := u.amounts[name].fields
+	fields := u.amounts[name].Fields
 	if u.pod != nil && isCompute(name) {
 		// An unknown value may stand for a whole stanza, or be one that the platform adds.
 		side, resource := splitName(name)

@@ -68,18 +68,20 @@ func Start(
 	scope *expression.Scope, input expression.Input, cluster policy.Cluster, namespace string, allowed Allowances,
 ) *expression.Evaluation {
 	evaluation := scope.Start(input, expression.Budget)
-	for _, name := range unknownNames {
-		evaluation.Bind(name, evaluation.Unknown(unknowns[name]))
-	}
-	evaluation.Bind("resource", resources{Val: types.NullValue, evaluation: evaluation, cluster: cluster, namespace: namespace})
-	evaluation.Bind("exceptions", types.DefaultTypeAdapter.NativeToValue(map[string][]string{
-		"allowedImages": allowed.Images,
-		"allowedValues": allowed.Values,
-	}))
+	evaluation.Extend(func(name string) ref.Val {
+		if missing, isUnknown := unknowns[name]; isUnknown {
+			return evaluation.Unknown(missing)
+		}
+		switch name {
+		case "resource":
+			return resources{Val: types.NullValue, evaluation: evaluation, cluster: cluster, namespace: namespace}
+		case "exceptions":
+			return types.DefaultTypeAdapter.NativeToValue(map[string][]string{"allowedImages": allowed.Images, "allowedValues": allowed.Values})
+		}
+		return nil
+	})
 	return evaluation
 }
-
-var unknownNames = manifest.SortedKeys(unknowns)
 
 // resources is the variable "resource". It gets a ConfigMap that the repository renders. A list is never known, since
 // the cluster may have more.
