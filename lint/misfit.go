@@ -90,6 +90,9 @@ func (o *Object) unserved() site.Unserved {
 // AnnotationsExceed reports whether the object's annotations have more bytes than limit under client-side apply, which
 // stores the whole manifest in one, and if so how many. For a presumed object it goes by the catalogue's figure.
 func (o *Object) AnnotationsExceed(limit int) (size int, exceeds bool) {
+	if !o.object.MayHaveAnnotationBytes(limit) {
+		return 0, false
+	}
 	if size = o.object.AnnotationBytes(); size > limit {
 		return size, true
 	}

@@ -86,7 +86,7 @@ func (k *knowledge) served(apis []string, own clusterID) (served []string, isSur
 func definedAPIs(app *fleet.App) []string {
 	var apis []string
 	for _, object := range app.Objects {
-		if object.Body.GroupKind() != manifest.CRD || !object.IsApplied() {
+		if object.GroupKind() != manifest.CRD || !object.IsApplied() {
 			continue
 		}
 		spec := manifest.MapAt(object.Body, "spec")

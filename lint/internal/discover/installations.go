@@ -32,12 +32,12 @@ func (d *discovery) addInstallations(contents *fleet.Contents, roots []*tree) {
 	for number, t := range roots {
 		home := g.homeOf(t)
 		for _, document := range t.documents {
-			if document.Body.GroupKind() != manifest.AppProject {
+			if document.GroupKind() != manifest.AppProject {
 				continue
 			}
 			looseProjects = append(looseProjects, document)
 			if home != nil {
-				home.Projects[document.Body.Name()] = document
+				home.Projects[document.Name()] = document
 			}
 		}
 		for _, app := range t.apps {
@@ -175,9 +175,9 @@ func (i *installation) relevant(all []held) []held {
 func addProjects(apps []*fleet.App, projects []*fleet.Object) {
 	for _, app := range apps {
 		for _, object := range app.Objects {
-			if object.Body.GroupKind() == manifest.AppProject {
+			if object.GroupKind() == manifest.AppProject {
 				projects = append(projects, object)
-				app.Installation.Projects[object.Body.Name()] = object
+				app.Installation.Projects[object.Name()] = object
 			}
 		}
 	}

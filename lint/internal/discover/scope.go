@@ -60,7 +60,7 @@ func (s scopes) add(body manifest.Object) {
 }
 
 func (s scopes) place(object *fleet.Object, defaultNamespace string) {
-	object.Namespaced, object.ScopeKnown = s.of(object.Body.GroupKind())
+	object.Namespaced, object.ScopeKnown = s.of(object.GroupKind())
 	if object.Namespaced {
 		object.Namespace = cmp.Or(object.Body.Namespace(), defaultNamespace)
 	}
@@ -100,7 +100,7 @@ func checkNamespaces(app *fleet.App) {
 	}
 	for _, object := range app.Objects {
 		if object.Namespaced && object.ScopeKnown && object.Namespace == "" && object.IsCompared() {
-			addFault(app, output.ProblemAt("/spec/destination", cause.NoNamespace, object.Body.Kind(), object.Body.Name()))
+			addFault(app, output.ProblemAt("/spec/destination", cause.NoNamespace, object.GroupKind().Kind, object.Name()))
 			return
 		}
 	}

@@ -64,12 +64,12 @@ func withoutNamesakes(set *fleet.App, generated []output.Object, version argocd.
 	type key struct{ name, standIn string }
 	counts := map[key]int{}
 	for _, object := range generated {
-		counts[key{object.Body.Name(), object.StandIn}]++
+		counts[key{object.Name(), object.StandIn}]++
 	}
 	var survivors []output.Object
 	seen := map[string]bool{}
 	for _, object := range generated {
-		name := object.Body.Name()
+		name := object.Name()
 		isRepeated := counts[key{name, object.StandIn}] > 1 && !isUnfilled(name)
 		if isRepeated && seen[name] {
 			continue

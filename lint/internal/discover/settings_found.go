@@ -22,7 +22,7 @@ type held struct {
 func heldVersion(version string) held { return held{Found: argocd.Found{Version: version}} }
 
 func settingsIn(object *fleet.Object) (held, bool) {
-	if kind := object.Body.Kind(); kind != "ConfigMap" && kind != "ArgoCD" {
+	if kind := object.GroupKind().Kind; kind != "ConfigMap" && kind != "ArgoCD" {
 		return held{}, false
 	}
 	found, ok := argocd.SettingsIn(object.Body)

@@ -145,7 +145,7 @@ func (t *tree) dropOrphans() {
 }
 
 func isApp(object *fleet.Object) bool {
-	kind := object.Body.GroupKind()
+	kind := object.GroupKind()
 	return kind == manifest.Application || kind == manifest.ApplicationSet
 }
 
@@ -165,10 +165,10 @@ func childrenIn(objects []*fleet.Object) []*fleet.Object {
 	var children []*fleet.Object
 	places := map[key]int{}
 	for _, object := range objects {
-		if !isApp(object) || len(object.Timing.Phases) == 0 || object.Body.Name() == "" {
+		if !isApp(object) || len(object.Timing.Phases) == 0 || object.Name() == "" {
 			continue
 		}
-		k := key{object.Body.Kind(), object.Body.Namespace(), object.Body.Name(), object.StandIn}
+		k := key{object.GroupKind().Kind, object.Body.Namespace(), object.Name(), object.StandIn}
 		if i, isRepeated := places[k]; isRepeated {
 			children[i] = object
 			continue
@@ -184,7 +184,7 @@ func (d *discovery) newApp(t *tree, object *fleet.Object, parent *node) *fleet.A
 	app := &fleet.App{
 		Application: argocd.Application{Object: loose.Substitute(object.Body, t.variables)},
 		Manifest:    object,
-		IsSet:       object.Body.GroupKind() == manifest.ApplicationSet,
+		IsSet:       object.GroupKind() == manifest.ApplicationSet,
 		Namespace:   cmp.Or(object.Body.Namespace(), d.controlPlane(t), defaultNamespace),
 		Selector:    object.StandIn,
 	}

@@ -107,7 +107,7 @@ func (d *discovery) addBrokenDocument(contents *fleet.Contents, t *tree, documen
 		contents.Faults = append(contents.Faults, fault)
 		contents.Unread = append(contents.Unread, t.unread(*problem))
 	} else if isApp(document) && t.tier != configured && !isWhole(document.Body) && len(t.tops) == 0 {
-		fault.Problem = *output.ProblemAt("/spec", cause.Incomplete, document.Body.Kind())
+		fault.Problem = *output.ProblemAt("/spec", cause.Incomplete, document.GroupKind().Kind)
 		contents.Excused = append(contents.Excused, fault)
 	}
 }

@@ -93,7 +93,7 @@ func checkTracking(app *fleet.App, settings *argocd.Settings) {
 		marked = append(marked, "labels")
 	}
 	for _, object := range app.Objects {
-		if object.Body.GroupKind() == manifest.CRD {
+		if object.GroupKind() == manifest.CRD {
 			continue
 		}
 		for _, block := range marked {
@@ -103,7 +103,7 @@ func checkTracking(app *fleet.App, settings *argocd.Settings) {
 			}
 			key := slices.Min(wrong)
 			field := manifest.Pointer("metadata", block, key)
-			problem := output.ProblemAt(field, cause.MetadataNotString, key, block, object.Body.Kind(), object.Body.Name())
+			problem := output.ProblemAt(field, cause.MetadataNotString, key, block, object.GroupKind().Kind, object.Name())
 			app.Faults = append(app.Faults, fleet.Fault{Problem: *problem, Object: object, Apps: []*fleet.App{app}})
 		}
 	}

@@ -141,12 +141,11 @@ func (c *Cache) store(request, answers source.Digest, inputs, result []byte) {
 
 func (c *Cache) render(request source.Digest, workspace *source.Workspace) (cached reply, found bool) {
 	found = c.find(request, func(sealed []byte) (source.Digest, bool) {
-		cached.Inputs = nil
 		encoded, ok := c.derive("inputs", request, source.Digest{}).Open(sealed)
 		if !ok || decoding.Unmarshal(encoded, &cached.Inputs) != nil {
 			return source.Digest{}, false
 		}
-		cached.Answers = answers(workspace, cached.Inputs)
+		cached.Answers = cached.Inputs.answers(workspace)
 		return cached.Answers, true
 	}, func(result []byte) bool {
 		cached.Result = result
@@ -159,8 +158,8 @@ func (c *Cache) putRender(request source.Digest, finished reply) {
 	if c == nil || finished.Answers == (source.Digest{}) {
 		return
 	}
-	if inputs, err := encoding.Marshal(finished.Inputs); err == nil {
-		c.store(request, finished.Answers, c.derive("inputs", request, source.Digest{}).Seal(inputs), finished.Result)
+	if encoded, err := encoding.Marshal(finished.Inputs); err == nil {
+		c.store(request, finished.Answers, c.derive("inputs", request, source.Digest{}).Seal(encoded), finished.Result)
 	}
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"crypto/sha256"
 	"fmt"
 
 	"github.com/synclint/synclint/lint/internal/jq"
@@ -35,7 +34,7 @@ func (r Request) subject() string {
 type reply struct {
 	// Result is an encoded output.Result.
 	Result []byte
-	Inputs []source.Input
+	Inputs inputs
 	// Answers sums up what the inputs said. It is zero for a result that must not be cached.
 	Answers source.Digest
 	// Spent is set by a worker that holds so many charts that its next render might be blamed for their memory.
@@ -80,21 +79,13 @@ func (x *executor) execute(request Request) (finished reply) {
 	result.AddUnseen(recorder.Unseen())
 	finished.Inputs = recorder.Inputs()
 	redact(result, request, recorder)
+	result.Finish()
 	var err error
 	if finished.Result, err = encoding.Marshal(result); err != nil {
 		return uncached(failed(err))
 	}
 	if !recorder.Unrepeatable {
-		finished.Answers = answers(x.workspace, finished.Inputs)
+		finished.Answers = finished.Inputs.answers(x.workspace)
 	}
 	return finished
-}
-
-func answers(workspace *source.Workspace, inputs []source.Input) source.Digest {
-	all := make([]byte, 0, len(inputs)*sha256.Size)
-	for _, input := range inputs {
-		answer := workspace.Answer(input)
-		all = append(all, answer[:]...)
-	}
-	return sha256.Sum256(all)
 }

@@ -45,7 +45,7 @@ type slot struct {
 // kept is a decoded result, with the inputs that it follows from and the sum of what they said.
 type kept struct {
 	result  *output.Result
-	inputs  []source.Input
+	inputs  inputs
 	answers source.Digest
 }
 
@@ -131,7 +131,7 @@ func (r *Renders) slotFor(request source.Digest) *slot {
 }
 
 func (r *Renders) stillHolds(k kept) bool {
-	return k.isRepeatable() && answers(r.workspace, k.inputs) == k.answers
+	return k.isRepeatable() && k.inputs.answers(r.workspace) == k.answers
 }
 
 func decode(finished reply) kept {

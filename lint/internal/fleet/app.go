@@ -117,7 +117,7 @@ func (a *App) ShapedSecrets() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		for _, object := range a.Objects {
 			isShaped := object.Render != nil && len(object.Render.Layers) > 0
-			if isShaped && object.Body.GroupKind() == manifest.Secret && !yield(object) {
+			if isShaped && object.GroupKind() == manifest.Secret && !yield(object) {
 				return
 			}
 		}
@@ -156,7 +156,7 @@ func (a *App) creatorOf(child *App) *Object {
 		return child.Manifest
 	}
 	for _, object := range a.Objects {
-		if object.Body.Kind() == child.Kind() && object.Body.Name() == child.Name() {
+		if object.GroupKind().Kind == child.Kind() && object.Name() == child.Name() {
 			return object
 		}
 	}

@@ -64,6 +64,20 @@ func (o *Object) MadeUp() []string {
 	return manifest.Differences(manifest.Map(o.AsApplied()), masked)
 }
 
+// MayHaveAnnotationBytes is a quick test for whether AnnotationBytes could reach a figure.
+func (o *Object) MayHaveAnnotationBytes(least int) bool {
+	if o.Head.Size == 0 || o.Owner == nil {
+		return true
+	}
+	// The marks quote the object's name and those around it, and each annotation counts twice. JSON makes at most six
+	// bytes of one.
+	app := o.Owner
+	label, _ := app.Installation.Settings.Tracking()
+	around := len(o.Namespace) + len(app.Name()) + len(app.Namespace) + len(app.Destination().Namespace) + len(label)
+	const fixedText = 1000
+	return 2*(o.Head.Size+6*(len(o.Head.Group+o.Head.Kind+o.Resource().Name)+2*around))+fixedText >= least
+}
+
 // AnnotationBytes returns the size of the object's annotations under client-side apply, which stores the whole
 // manifest in one. For a presumed object it is the catalogue's figure.
 func (o *Object) AnnotationBytes() int {

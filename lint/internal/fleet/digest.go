@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"strconv"
 
@@ -33,40 +34,61 @@ func digestOfSettings(s *argocd.Settings) source.Digest {
 }
 
 func (a *App) sum(settings source.Digest) source.Digest {
-	sum := sha256.New()
-	sum.Write(settings[:])
-	sum.Write(manifest.JSON(a.Object))
-	sum.Write(manifest.JSON(a.Manifest.Body))
-	sum.Write(a.Manifest.appendPlacement(nil))
-	fmt.Fprintf(sum, "%t %q %q %q %q", a.IsRoot(), a.Namespace, a.Host, a.Cluster, a.Selector)
-	fmt.Fprintf(sum, "%#v %#v %#v", a.StandIn, a.Guess, a.Gaps)
+	data := append(make([]byte, 0, 2048), settings[:]...)
+	data = appendBody(appendBody(data, a.Object), a.Manifest.Body)
+	data = strconv.AppendBool(a.Manifest.appendPlacement(data), a.IsRoot())
+	data = a.Cluster.appendTo(a.Host.appendTo(appendTexts(data, a.Namespace, a.Selector)))
+	if a.StandIn.Exists() || a.Guess.Exists() || len(a.Gaps) > 0 {
+		data = fmt.Appendf(data, "%#v %#v %#v", a.StandIn, a.Guess, a.Gaps)
+	}
 	for _, fault := range a.Faults {
-		fmt.Fprintf(sum, "%q %#v", fault.Message, fault.Place)
+		data = fmt.Appendf(data, "%q %#v", fault.Message, fault.Place)
 	}
 	for _, relatives := range [][]*App{a.Parents, a.Children} {
-		fmt.Fprintf(sum, "%d", len(relatives))
+		data = binary.AppendUvarint(data, uint64(len(relatives)))
 		for _, relative := range relatives {
-			fmt.Fprintf(sum, "%q %t", relative.Name(), relative.IsSet)
+			data = strconv.AppendBool(appendTexts(data, relative.Name()), relative.IsSet)
 		}
 	}
 	for _, rendered := range a.Renders {
-		sum.Write(rendered.Digest[:])
+		data = append(data, rendered.Digest[:]...)
 	}
-	var placements []byte
 	for _, object := range a.Indexed() {
-		placements = object.appendPlacement(placements)
+		data = object.appendPlacement(data)
 		// The others follow from the renders.
 		if a.IsUnreached() || object.Presumption != nil {
-			sum.Write(manifest.JSON(object.Body))
+			data = appendBody(data, object.Body)
 		}
 	}
-	sum.Write(placements)
-	return source.Digest(sum.Sum(nil))
+	return sha256.Sum256(data)
+}
+
+func appendBody(data []byte, body manifest.Object) []byte {
+	appended, err := body.AppendBinary(data)
+	if err != nil { // It holds a Go value that no parser makes.
+		return append(data, manifest.JSON(body)...)
+	}
+	return appended
+}
+
+func appendTexts(data []byte, texts ...string) []byte {
+	for _, text := range texts {
+		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
+	}
+	return data
+}
+
+func (c Cluster) appendTo(data []byte) []byte {
+	data = appendTexts(data, c.Key, c.Name, c.Server, c.Platform)
+	if c.PodSecurity != nil {
+		data = appendTexts(data, c.PodSecurity.String())
+	}
+	return strconv.AppendBool(data, c.PodSecurity != nil)
 }
 
 // appendPlacement adds what the rest of the fleet decides about an object.
 func (o *Object) appendPlacement(data []byte) []byte {
-	data = strconv.AppendQuote(data, o.Namespace)
+	data = appendTexts(data, o.Namespace)
 	for _, flag := range []bool{o.Namespaced, o.ScopeKnown, o.Timing.Hook, o.IsApplied(), o.Excluded, o.Superseded} {
 		data = strconv.AppendBool(data, flag)
 	}

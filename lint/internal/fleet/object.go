@@ -50,7 +50,7 @@ type Key struct {
 }
 
 // Key returns the object's identity on its cluster.
-func (o *Object) Key() Key { return Key{o.Body.GroupKind(), o.Namespace, o.Body.Name()} }
+func (o *Object) Key() Key { return Key{o.GroupKind(), o.Namespace, o.Name()} }
 
 // Resource is Key, with generateName for an object that has no name.
 func (o *Object) Resource() Key {

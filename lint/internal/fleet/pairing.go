@@ -72,7 +72,7 @@ func (p *Pairing) Earlier(object *Object) *Object {
 func (a *App) appliedByKey() map[Key]*Object {
 	applied := map[Key]*Object{}
 	for _, object := range a.Objects {
-		if object.IsApplied() && object.Body.Name() != "" {
+		if object.IsApplied() && object.Name() != "" {
 			applied[object.Key()] = object
 		}
 	}

@@ -23,11 +23,14 @@ const (
 var errDamaged = errors.New("damaged object")
 
 // MarshalBinary writes the object. Equal objects give equal bytes.
-func (o Object) MarshalBinary() ([]byte, error) {
+func (o Object) MarshalBinary() ([]byte, error) { return o.AppendBinary(make([]byte, 0, 512)) }
+
+// AppendBinary is MarshalBinary onto the end of data.
+func (o Object) AppendBinary(data []byte) ([]byte, error) {
 	if o == nil {
-		return []byte{tagNull}, nil
+		return append(data, tagNull), nil
 	}
-	return appendValue(make([]byte, 0, 512), Map(o))
+	return appendValue(data, Map(o))
 }
 
 func appendText(data []byte, text string) []byte {

@@ -29,7 +29,7 @@ func (c *consumer) sharesNeed(need Need, object *fleet.Object) bool {
 	if need == Namespace {
 		return object.Namespace == c.namespace
 	}
-	return object.Body.GroupKind() == c.kind
+	return object.GroupKind() == c.kind
 }
 
 // failsDryRun reports whether the whole sync is refused while a need is unmet.
@@ -43,7 +43,7 @@ func (p *Plan) consumers(app *fleet.App) []*consumer {
 			continue
 		}
 		key := consumerKey{
-			kind:        object.Body.GroupKind(),
+			kind:        object.GroupKind(),
 			at:          waveOf(object),
 			skipsDryRun: app.SkipsDryRun(object.Body, app.Installation.Settings.Version),
 		}
@@ -65,7 +65,7 @@ func checksCapabilities(object *fleet.Object) bool {
 	if object.Render == nil {
 		return false
 	}
-	group := object.Body.GroupKind().Group
+	group := object.GroupKind().Group
 	return slices.ContainsFunc(object.Render.AskedAPIs, func(api string) bool {
 		return api == group || strings.HasPrefix(api, group+"/")
 	})

@@ -46,7 +46,7 @@ func (p *Plan) Deadlocks(app *fleet.App) []Deadlock {
 			continue
 		}
 		user := graph.firstUsers[object.Key()]
-		if object.Body.GroupKind() == persistentVolumeClaim && comesAfter(user, object) {
+		if object.GroupKind() == persistentVolumeClaim && comesAfter(user, object) {
 			found = append(found, p.unboundClaim(object, user)...)
 		}
 		seen := map[fleet.Key]bool{}
@@ -102,7 +102,7 @@ func referenceGraphOf(app *fleet.App) referenceGraph {
 
 // isAwaited reports whether later steps wait for an object by a health check whose workings are known.
 func isAwaited(object *fleet.Object) bool {
-	kind := object.Body.GroupKind()
+	kind := object.GroupKind()
 	settings := object.Owner.Installation.Settings
 	hasCustomCheck := settings.HasHealthCheck(kind)
 	if !hasHealth(kind, settings) || hasCustomCheck || catalogue.IsHealthyWithoutPods(kind) {
@@ -146,7 +146,7 @@ func (p *Plan) switchOf(object *fleet.Object) string {
 	for _, chart := range object.Render.Charts {
 		for _, known := range p.products().ofChart(chart) {
 			for _, hook := range known.StuckHooks {
-				if hook.Name == object.Body.Name() && len(hook.Switches) > 0 {
+				if hook.Name == object.Name() && len(hook.Switches) > 0 {
 					value = hook.Switches[0]
 				}
 			}

@@ -60,7 +60,7 @@ func staysUnhealthy(app *fleet.App, missing []*fleet.Object, allMissing bool) bo
 		return allMissing
 	}
 	return slices.ContainsFunc(missing, func(object *fleet.Object) bool {
-		kind := object.Body.GroupKind()
+		kind := object.GroupKind()
 		// A missing object counts only if its check is built in or in argocd-cm. A bundled script is not enough.
 		counts := shippedHealth(kind, settings) == catalogue.BuiltInHealthCheck || settings.HasHealthCheck(kind)
 		return counts && object.IsCompared() && kind != manifest.Application

@@ -29,7 +29,7 @@ func installersOf(app *fleet.App) []installer {
 		if !object.IsSynced() {
 			continue
 		}
-		switch kind := object.Body.GroupKind(); {
+		switch kind := object.GroupKind(); {
 		case kind == subscription:
 			installers = append(installers, installer{Object: object, name: manifest.String(object.Body, "spec", "name")})
 		case kind.Group == "pkg.crossplane.io":

@@ -91,9 +91,9 @@ func (p *Plan) providers(app *fleet.App) []provider {
 }
 
 func (p *Plan) objectProviders(object *fleet.Object) []provider {
-	switch kind := object.Body.GroupKind(); {
+	switch kind := object.GroupKind(); {
 	case kind == manifest.Namespace:
-		return []provider{onApply(object, Namespace, object.Body.Name())}
+		return []provider{onApply(object, Namespace, object.Name())}
 	case kind == manifest.CRD:
 		return []provider{onApply(object, Kind, definedKind(object.Body).String())}
 	case kind == compositeResource:

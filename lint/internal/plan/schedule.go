@@ -60,7 +60,7 @@ func Steps(app *fleet.App) []Step {
 		}
 		step := &steps[len(steps)-1]
 		step.Objects = append(step.Objects, t.object)
-		if hasHealth(t.object.Body.GroupKind(), app.Installation.Settings) {
+		if hasHealth(t.object.GroupKind(), app.Installation.Settings) {
 			step.Waits = append(step.Waits, t.object)
 		}
 		if t.at.phase <= lastPhase {
@@ -101,7 +101,7 @@ func (t task) compare(other task) int {
 	return cmp.Or(
 		t.at.compare(other.at),
 		cmp.Compare(t.rank, other.rank),
-		strings.Compare(t.object.Body.Name(), other.object.Body.Name()),
+		strings.Compare(t.object.Name(), other.object.Name()),
 	)
 }
 
@@ -113,7 +113,7 @@ func tasks(app *fleet.App) []task {
 			continue
 		}
 		for _, phase := range object.Timing.Phases {
-			all = append(all, task{object: object, at: waveIn(phase, object), rank: kindRank[object.Body.Kind()]})
+			all = append(all, task{object: object, at: waveIn(phase, object), rank: kindRank[object.GroupKind().Kind]})
 		}
 	}
 	slices.SortStableFunc(all, task.compare)
@@ -136,7 +136,7 @@ var (
 	crds = prerequisite{
 		kind:    manifest.CRD,
 		defines: func(crd *fleet.Object) string { return definedKind(crd.Body).String() },
-		uses:    func(object *fleet.Object) string { return object.Body.GroupKind().String() },
+		uses:    func(object *fleet.Object) string { return object.GroupKind().String() },
 	}
 )
 
@@ -151,7 +151,7 @@ func definedKind(crd manifest.Object) manifest.GroupKind {
 func (p prerequisite) pullForward(all []task) []task {
 	definitions := map[string]int{}
 	for i, t := range slices.Backward(all) {
-		if t.object.Body.GroupKind() == p.kind && p.defines(t.object) != "" {
+		if t.object.GroupKind() == p.kind && p.defines(t.object) != "" {
 			definitions[p.defines(t.object)] = i
 		}
 	}

@@ -16,21 +16,20 @@ import (
 // objects finds the references that narrowly miss the name of something in the same namespace.
 func (s *search) objects(app *fleet.App) (missing []Missing) {
 	cluster := s.sites.Destination(app)
-	for _, user := range app.Objects {
-		if !user.IsSynced() {
+	type use struct {
+		user fleet.Index
+		of   fleet.Key
+	}
+	seen := map[use]bool{}
+	for _, need := range s.sites.Needs(app) {
+		isMade := site.HasAtFirst(app, need.To) || len(cluster.Makers(need.To)) > 0
+		if isMade || seen[use{need.User, need.To}] || need.Doubt.Exists() || len(cluster.Unrendered(need.To.Namespace)) > 0 {
 			continue
 		}
-		seen := map[fleet.Key]bool{}
-		for _, need := range site.References(user) {
-			isMade := len(cluster.Makers(need.To)) > 0 || site.HasAtFirst(app, need.To)
-			if isMade || seen[need.To] || need.Doubt.Exists() || len(cluster.Unrendered(need.To.Namespace)) > 0 {
-				continue
-			}
-			seen[need.To] = true
-			meant, found := nearMiss(cluster, need.To)
-			if found && !s.isMadeElsewhere(need.To, app) {
-				missing = append(missing, Missing{need.To, user, need.Field, meant.Name, cluster.Makers(meant)[0]})
-			}
+		seen[use{need.User, need.To}] = true
+		meant, found := nearMiss(cluster, need.To)
+		if found && !s.isMadeElsewhere(need.To, app) {
+			missing = append(missing, Missing{need.To, app.At(need.User), need.Field, meant.Name, cluster.Makers(meant)[0]})
 		}
 	}
 	return missing

@@ -96,7 +96,7 @@ func (s Site) kyvernoPolicies(namespace string) []Held {
 	// One that the cluster's Kyverno is too old or too new for is never stored.
 	isUnserved := map[[2]string]bool{}
 	return slices.DeleteFunc(all, func(h Held) bool {
-		kind := [2]string{h.Source.Body.APIVersion(), h.Source.Body.Kind()}
+		kind := [2]string{h.Source.Body.APIVersion(), h.Source.GroupKind().Kind}
 		if _, isKnown := isUnserved[kind]; !isKnown {
 			unserved := s.Unserved(h.Source.Body)
 			isUnserved[kind] = unserved.Absence != Served && !unserved.Doubt.Exists()

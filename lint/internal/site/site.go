@@ -33,6 +33,7 @@ type Surveyor struct {
 	images      map[string][]productImage
 	byKind      memo.Table[manifest.GroupKind, kindMutators]
 	inventories memo.Table[source.Digest, *inventory]
+	needs       memo.Table[source.Digest, []Need]
 	validators  memo.Table[*schema.Schema, *apiserver.Schema]
 
 	server          *apiserver.Server
@@ -105,6 +106,7 @@ func (s *Surveyor) Survey(f *fleet.Fleet) *Sites {
 		inventories[i] = s.inventories.Get(apps[i].Digest, func() *inventory { return s.inventoryOf(apps[i]) })
 	})
 	s.inventories.Sweep()
+	s.needs.Sweep()
 	s.policySets.Sweep()
 	s.foreignMutators.Sweep()
 	s.compiler.Sweep()

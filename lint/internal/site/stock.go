@@ -53,7 +53,7 @@ func takeStock(apps []*fleet.App) *stock {
 func (s *stock) add(object *fleet.Object) {
 	s.addResident(object.Owner, object.Namespace)
 	if !object.Namespaced || !object.ScopeKnown {
-		s.clusterScoped[object.Body.Name()] = append(s.clusterScoped[object.Body.Name()], object)
+		s.clusterScoped[object.Name()] = append(s.clusterScoped[object.Name()], object)
 	}
 	for _, key := range Makes(object) {
 		if s.makers[key] == nil {
@@ -65,7 +65,7 @@ func (s *stock) add(object *fleet.Object) {
 	for _, need := range References(object) {
 		s.users[need.To] = append(s.users[need.To], object)
 	}
-	if IsDefaultClass(object.Body) && object.Body.GroupKind() == StorageClass {
+	if IsDefaultClass(object.Body) && object.GroupKind() == StorageClass {
 		s.defaultClasses = append(s.defaultClasses, object)
 	}
 }

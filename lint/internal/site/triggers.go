@@ -55,7 +55,7 @@ func (s *Surveyor) triggersIn(object *fleet.Object, index fleet.Index) []trigger
 		return nil
 	}
 	var triggers []triggerAt
-	for _, entry := range s.mutatorsOf(object.Body.GroupKind()).triggered {
+	for _, entry := range s.mutatorsOf(object.GroupKind()).triggered {
 		for _, target := range entry.Targets(manifest.Set(object.Body, "/metadata/namespace", object.Namespace)) {
 			triggers = append(triggers, triggerAt{key: triggerKey{entry, target}, index: index})
 		}

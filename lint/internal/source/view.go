@@ -22,7 +22,6 @@ const (
 
 // Input is one thing that a render read or looked for. If all inputs give the same answers, so does the render.
 type Input struct {
-	_        struct{} `cbor:",toarray"`
 	Remote   Remote
 	Question Question
 	Path     string

@@ -104,7 +104,7 @@ func methodOf(old, object *fleet.Object) (_ method, forces bool) {
 	switch {
 	case object.Owner.Replaces(object.Body) || slices.Contains(options, "Replace=true"):
 		// Deleting one of these would take its contents along, so Argo CD never forces it.
-		holdsOthers := object.Body.GroupKind() == manifest.CRD || object.Body.GroupKind() == manifest.Namespace
+		holdsOthers := object.GroupKind() == manifest.CRD || object.GroupKind() == manifest.Namespace
 		return replace, forces && !holdsOthers
 	case object.Owner.AppliesServerSide(object.Body):
 		return serverSide, forces

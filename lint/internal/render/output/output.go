@@ -24,6 +24,7 @@ const (
 
 // Result is the outcome of one render. Its paths are in the linted tree; "" stands for a file elsewhere.
 type Result struct {
+	_        struct{} `cbor:",toarray"`
 	Tool     Tool
 	Objects  []Object
 	Problems []Problem
@@ -62,6 +63,7 @@ const StandInValue = "stand-in"
 type Object struct {
 	_      struct{} `cbor:",toarray"` // A warm run decodes thousands.
 	Body   manifest.Object
+	Head   Head
 	Origin Origin
 	// Unstable points at the fields that differ from one render to the next, and Volatile names the functions at fault.
 	Unstable []string
@@ -113,6 +115,7 @@ const (
 
 // Layer is a place from which a field of a rendered object may have come.
 type Layer struct {
+	_ struct{} `cbor:",toarray"`
 	Place
 	Kind LayerKind
 	// Files lists, for a Kustomization, every file of resources that it covers.
