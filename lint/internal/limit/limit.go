@@ -4,7 +4,6 @@ package limit
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -15,10 +14,11 @@ import (
 // PollInterval is how often memory is measured.
 const PollInterval = 25 * time.Millisecond
 
+// read returns a size of the heap, without the ballast.
 func read(name string) uint64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	return max(sample[0].Value.Uint64(), uint64(len(ballast))) - uint64(len(ballast))
 }
 
 // Heap returns the size of this process's heap.
@@ -27,21 +27,18 @@ func Heap() uint64 { return read("/memory/classes/heap/objects:bytes") }
 // Live returns how much of the heap was in use at the last collection.
 func Live() uint64 { return read("/gc/heap/live:bytes") }
 
-// headroom is the garbage that a small heap may gather between collections.
+// headroom is the garbage that the heap may gather between collections, beyond its own size.
 const headroom = 96 << 20
 
-// RelaxCollector trades memory for speed while the heap is small, where collecting would take a third of a run. The
-// collector works harder again as the heap nears ceiling.
-func RelaxCollector(ceiling uint64) {
-	debug.SetMemoryLimit(int64(ceiling))
-	retune()
-}
+// ballast is never touched, and so takes no memory. The collector counts it as live, and waits that much longer. Go has
+// no setting for a least size of the heap, and a high GOGC that is lowered after a collection comes too late.
+var ballast []byte
 
-// retune sets the next collection's goal, and runs again after that collection.
-func retune() {
-	live := max(Live(), 4<<20)
-	debug.SetGCPercent(int(max(100, 100*headroom/live)))
-	runtime.AddCleanup(new([32]byte), func(struct{}) { retune() }, struct{}{})
+// RelaxCollector trades memory for speed while the heap is small, where collecting would take a third of a run. The
+// collector works harder again as the heap nears ceiling. Call it before any other goroutine starts.
+func RelaxCollector(ceiling uint64) {
+	debug.SetMemoryLimit(int64(ceiling + headroom))
+	ballast = make([]byte, headroom)
 }
 
 // Within returns a context that ends when the CPU time is used up, or when the heap has grown by more than memory

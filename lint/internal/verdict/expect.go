@@ -27,7 +27,7 @@ func Expect(sites *site.Sites, object *fleet.Object) Expectation {
 
 // Drift returns the drift that is predicted for the object.
 func (e Expectation) Drift() []Drift {
-	t := try(e.cluster, admit.PoliciesOf(e.cluster), e.object.Owner, e.object)
+	t := try(e.cluster, admit.PoliciesOf(e.cluster), e.object.Owner, e.object, nil)
 	var all []Drift
 	for _, found := range t.causes {
 		all = append(all, t.drift(0, found))
