@@ -53,6 +53,12 @@ func newNarrowing(selection *narrow.Selection, tree *sift.Tree) *Narrowing {
 // Narrowed says how Config.Filter narrowed the Repository that Open returned. It is nil without a filter.
 func (r *Repository) Narrowed() *Narrowing { return newNarrowing(r.selection, r.snapshot.Tree) }
 
+// MadeFrom returns the Applications and ApplicationSets that are defined in or rendered from a file, and all that those
+// sets generate. The path must lead through no link.
+func (r *Repository) MadeFrom(path string) []*Application {
+	return r.applicationsOf(narrow.MadeFrom(path, narrow.Input{Head: r.snapshot.Fleet, Files: r.snapshot.Files}))
+}
+
 // IsSelected reports whether Config.Filter selects an Application of the Repository that Open returned. To a rule all
 // are selected.
 func (a *Application) IsSelected() bool { return a.repository.selection.Has(a.app) }

@@ -4,6 +4,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/verdict"
 )
 
 // Object is a Kubernetes object, or another document that holds Argo CD's settings.
@@ -33,6 +34,9 @@ func (r *Repository) newObject(object *fleet.Object) *Object {
 		repository:  r,
 	}
 }
+
+// Masked returns a copy of Body with *** for each secret value. The object must have an Application.
+func (o *Object) Masked() map[string]any { return verdict.Masked(o.object) }
 
 // Get returns the value at a JSON pointer, and whether there is one.
 func (o *Object) Get(pointer string) (any, bool) { return manifest.Lookup(o.Body, pointer) }

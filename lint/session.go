@@ -14,18 +14,18 @@ import (
 // Its paths are slash-separated, and lead from Config.Root. It is safe for concurrent use.
 type Session struct {
 	session *session.Session
-	root    string
+	config  Config
 }
 
 // NewSession starts a Session, which must be closed. It reads the configuration file again when that changes.
-func NewSession(config *Config) (*Session, error) { return newSession(config.options()) }
+func NewSession(config *Config) (*Session, error) { return newSession(config, config.options()) }
 
-func newSession(options session.Options) (*Session, error) {
+func newSession(config *Config, options session.Options) (*Session, error) {
 	started, err := session.New(options)
 	if err != nil {
 		return nil, err
 	}
-	return &Session{session: started, root: options.Root}, nil
+	return &Session{session: started, config: *config}, nil
 }
 
 // Close stops the workers, and saves the cache.
@@ -47,7 +47,21 @@ func (s *Session) Revert(path string) { s.session.Revert(path) }
 
 // Files returns the repository's files as they are now, with what is not saved.
 func (s *Session) Files() Files {
-	return Files{source.Spec{Root: s.root, Overlay: s.session.Unsaved()}.Unfiltered()}
+	return Files{source.Spec{Root: s.config.Root(), Overlay: s.session.Unsaved()}.Unfiltered()}
+}
+
+// Config returns the configuration as it is now, with what is not saved. Changing it does not change the session.
+func (s *Session) Config() (*Config, error) {
+	setup, err := s.session.Setup()
+	if err != nil {
+		return nil, err
+	}
+	current := s.config
+	if current.Baseline == current.setup.BaselineFile() {
+		current.Baseline = setup.BaselineFile()
+	}
+	current.setup = setup
+	return &current, nil
 }
 
 // Open is the function Open, on the repository as it is now.
@@ -78,7 +92,7 @@ func (s *Session) Run(ctx context.Context, rules []*Rule) (*Result, error) {
 func once[T any](config *Config, job func(*Session) (*T, error)) (*T, error) {
 	options := config.options()
 	options.Brief = true
-	s, err := newSession(options)
+	s, err := newSession(config, options)
 	if err != nil {
 		return nil, err
 	}

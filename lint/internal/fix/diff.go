@@ -16,11 +16,17 @@ func (o *Outcome) Diff() string {
 	var text strings.Builder
 	shaped := secretsShapedBy(o.Before.Tree)
 	for _, path := range o.Files() {
-		before, _ := manifest.DecodeText(o.original(path))
-		after, _ := manifest.DecodeText(o.After.edited[path])
+		before, after := o.Text(path)
 		text.WriteString(diffOf(path, string(before), string(after), secretsOf(before, shaped[path])))
 	}
 	return text.String()
+}
+
+// Text returns one of Files as it was linted and as it is fixed, in UTF-8 and without a byte order mark.
+func (o *Outcome) Text(path string) (before, after []byte) {
+	before, _ = manifest.DecodeText(o.original(path))
+	after, _ = manifest.DecodeText(o.After.edited[path])
+	return before, after
 }
 
 // secretsOf collects the values that are secret although their own line does not show it: the value of a variable or

@@ -46,10 +46,27 @@ type Fixed struct {
 	Kind Kind
 }
 
-// Search works out the safe fixes of a state's findings or, for Unsafe, all fixes. It keeps none that fails to clear
-// its finding or brings a new one, other than a note in place of something worse.
-func Search(ctx context.Context, start State, upTo Kind, lint Linter) (*Outcome, error) {
-	s := &search{upTo: upTo, lint: lint, Outcome: Outcome{Before: start, After: start}}
+// Wanted says which fixes to search for.
+type Wanted struct {
+	// UpTo is Safe for the safe fixes, and Unsafe for all.
+	UpTo Kind
+	// Fingerprints names the findings to fix. Empty means all.
+	Fingerprints []string
+}
+
+func (w Wanted) among(findings []sift.Finding) []sift.Finding {
+	if len(w.Fingerprints) == 0 {
+		return findings
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f sift.Finding) bool {
+		return !slices.Contains(w.Fingerprints, f.Fingerprint)
+	})
+}
+
+// Search works out the fixes of a state's findings. It keeps none that fails to clear its finding or brings a new one,
+// other than a note in place of something worse.
+func Search(ctx context.Context, start State, wanted Wanted, lint Linter) (*Outcome, error) {
+	s := &search{wanted: wanted, lint: lint, Outcome: Outcome{Before: start, After: start}}
 	// A fix that failed may work beside others that were made since. A pass that makes none is what a second run
 	// would do.
 	for before := -1; before < len(s.Fixed); {
@@ -68,8 +85,8 @@ func Search(ctx context.Context, start State, upTo Kind, lint Linter) (*Outcome,
 // search has the edits so far in After.
 type search struct {
 	Outcome
-	upTo Kind
-	lint Linter
+	wanted Wanted
+	lint   Linter
 }
 
 // The blame for a new finding is a guess, so in a batch up to this size the fix at fault is searched for instead.
@@ -80,7 +97,7 @@ const maxSearchedBatch = 8
 // gives up on a finding, or halves the batch, so it ends.
 func (s *search) pass(ctx context.Context) error {
 	for limit := len(s.After.Findings); ; {
-		b := s.batch(s.After, s.After.Findings, limit)
+		b := s.batch(s.After, s.wanted.among(s.After.Findings), limit)
 		if len(b.findings) == 0 {
 			return nil
 		}
@@ -150,7 +167,7 @@ func (s *search) batch(state State, findings []sift.Finding, limit int) batch {
 
 func (s *search) wants(state State, finding sift.Finding) bool {
 	kind := state.Kinds[finding.Fingerprint]
-	isAllowed := kind != None && (kind == s.upTo || s.upTo == Unsafe)
+	isAllowed := kind != None && (kind == s.wanted.UpTo || s.wanted.UpTo == Unsafe)
 	return isAllowed && s.Declined[finding.Fingerprint] == ""
 }
 

@@ -15,7 +15,20 @@ import (
 
 // byPath matches the Applications that are defined in, or rendered from, a file that a glob or folder covers.
 func byPath(pattern string, in Input) criterion {
-	covers := func(name string) bool { return config.MatchesPath(pattern, name) }
+	return byFiles(pattern, func(name string) bool { return config.MatchesPath(pattern, name) }, in)
+}
+
+// MadeFrom returns what byPath matches for one file, under any name that leads to it, and what those sets generate.
+func MadeFrom(file string, in Input) []*fleet.App {
+	isTheFile := func(name string) bool {
+		resolved, _ := in.Files.Stat(name)
+		return resolved == file
+	}
+	matches := byFiles(file, isTheFile, in).matches
+	return only(in.apps(), func(app *fleet.App) bool { return matches(app) || app.Set() != nil && matches(app.Set()) })
+}
+
+func byFiles(pattern string, covers func(name string) bool, in Input) criterion {
 	c := criterion{
 		matches:     func(app *fleet.App) bool { return slices.ContainsFunc(FilesOf(app), covers) },
 		isMetByFile: slices.ContainsFunc(unreadFiles(in.Head), covers),

@@ -123,6 +123,7 @@ func (l *Lint) lint(snapshot *Snapshot) (fix.State, error) {
 	}
 	state := fix.Assess(result, snapshot.Remember)
 	if err := snapshot.Context.Err(); err != nil {
+		l.session.wasCancelled.Store(true)
 		return fix.State{}, err
 	}
 	return state, failure
@@ -167,13 +168,13 @@ func (s *Snapshot) runRule(rule sift.Rule, run Runner) (_ []*sift.Occurrence, er
 	return s.Occurrences(rule, reports), err
 }
 
-// Fix searches for the fixes of Head's findings, up to a kind. Each try is one more snapshot, with an overlay.
-func (l *Lint) Fix(upTo fix.Kind) (*fix.Outcome, error) {
+// Fix searches for the fixes of Head's findings. Each try is one more snapshot, with an overlay.
+func (l *Lint) Fix(wanted fix.Wanted) (*fix.Outcome, error) {
 	start, err := l.Run()
 	if err != nil {
 		return nil, err
 	}
-	return fix.Search(l.Head.Context, start, upTo, func(edited map[string][]byte) (fix.State, error) {
+	return fix.Search(l.Head.Context, start, wanted, func(edited map[string][]byte) (fix.State, error) {
 		overlay := maps.Clone(l.Head.checkout.spec.Overlay)
 		for name, content := range edited {
 			overlay[name] = source.Unsaved{Content: content}

@@ -31,6 +31,8 @@ type Session struct {
 	engine *engine.Engine
 	// renders counts those that have run, for Options.Progress.
 	renders atomic.Int64
+	// wasCancelled is set if the work on the last Snapshot was cut short.
+	wasCancelled atomic.Bool
 
 	// editing guards what has happened since the last Snapshot.
 	editing sync.Mutex
@@ -154,9 +156,31 @@ func (s *Session) snapshot(ctx context.Context, overlay source.Overlay) (*Snapsh
 		return nil, err
 	}
 	s.applied = overlay
-	s.memory.files.Sweep()
-	s.memory.remembered.Sweep()
-	return s.discover(ctx, s.working, current)
+	// What a cancelled run did not get to is not out of use. Fast typing would otherwise empty the memory.
+	if !s.wasCancelled.Load() {
+		s.memory.files.Sweep()
+		s.memory.remembered.Sweep()
+	}
+	snapshot, err := s.discover(ctx, s.working, current)
+	s.wasCancelled.Store(ctx.Err() != nil)
+	return snapshot, err
+}
+
+// Setup returns the configuration that the next Snapshot will have.
+func (s *Session) Setup() (Setup, error) {
+	s.building.Lock()
+	defer s.building.Unlock()
+	s.editing.Lock()
+	overlay := maps.Clone(s.overlay)
+	changes := maps.Clone(s.changes)
+	s.editing.Unlock()
+	for _, name := range overlay.Differences(s.applied) {
+		changes.Add(name)
+	}
+	if s.options.isReconfiguredBy(changes) {
+		return s.options.reread(overlay)
+	}
+	return s.options.Setup, nil
 }
 
 // advance takes the changes into the configuration and the view of the working tree.

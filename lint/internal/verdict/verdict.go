@@ -8,6 +8,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
 )
@@ -92,6 +93,13 @@ func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	shown := try(cluster, admit.PoliciesOf(cluster), object.Owner, object, nil).shown
 	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
 	return shown
+}
+
+// Masked returns an object that an Application renders, with the secret values masked that Diff would mask.
+func Masked(object *fleet.Object) manifest.Map {
+	body := manifest.Map(object.Body)
+	_, masked := secret.MaskDiff(body, body, secretsNear(object))
+	return masked
 }
 
 // secretsNear returns what charts put into Secrets from values that an object may hold too: the charts of its own
