@@ -5,9 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/synclint/synclint/cmd/synclint/internal/lsp/lsptest"
+	"github.com/synclint/synclint/cmd/synclint/internal/lsp/protocol"
 	"github.com/synclint/synclint/internal/fixture"
 )
 
@@ -56,7 +59,7 @@ spec:
 `
 
 // fleetOf makes a root with Applications that take turns at Helm, Kustomize and plain manifests.
-func fleetOf(b *testing.B, size int) *fixture.Repository {
+func fleetOf(b testing.TB, size int) *fixture.Repository {
 	files := map[string]string{"root.yaml": fixture.Application("root", "apps")}
 	for i := range size {
 		name, shared := fmt.Sprint("app-", i), fmt.Sprint("shared-", i/30)
@@ -107,6 +110,30 @@ func BenchmarkCheck(b *testing.B) {
 				edits++
 				repository.Put(b, "values/app-0.yaml", fmt.Sprintf("name: edit-%d\n", edits))
 				check(b, cache)
+			}
+		})
+	}
+}
+
+// BenchmarkEditorEdit times the way from an unsaved edit to its diagnostic, through synclint lsp and its workers.
+func BenchmarkEditorEdit(b *testing.B) {
+	for _, size := range []int{100, 1000} {
+		repository := fleetOf(b, size)
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			client, _ := startServer(b, repository)
+			uri := protocol.URIOf(filepath.Join(repository.Dir, "plain/app-2/all.yaml"))
+			saved := repository.Files["plain/app-2/all.yaml"]
+			client.Open(uri, saved)
+			client.Settled(uri)
+			edits := 0
+			for b.Loop() {
+				edits++
+				field := fmt.Sprint("typed", edits)
+				client.Type(uri, saved+field+": 1\n")
+				client.Await(field, func(heard lsptest.Heard) bool {
+					mentions := func(shown protocol.Diagnostic) bool { return strings.Contains(shown.Message, field) }
+					return slices.ContainsFunc(heard.Diagnostics[uri], mentions)
+				})
 			}
 		})
 	}

@@ -222,6 +222,14 @@ func TestNoCommandShowsASecret(t *testing.T) {
 			t.Errorf("%s does not print %q:\n%s", run[0], run[1], output)
 		}
 	}
+	covered = append(covered, "lsp")
+	told := toldToAnEditor(t, repository)
+	wantNoCanary("lsp", told)
+	for _, part := range []string{"unknown-field", "DB_PASSWORD", "not cached"} {
+		if !strings.Contains(told, part) {
+			t.Errorf("lsp does not send %q:\n%s", part, told)
+		}
+	}
 	for _, written := range []string{"baseline.json", ".synclint.yaml"} {
 		wantNoCanary(written, fileText(t, written))
 	}

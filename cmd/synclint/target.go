@@ -65,6 +65,11 @@ func (t *target) open(command *cobra.Command, args []string) (*lint.Repository, 
 
 // allRules returns the built-in rules and the repository's own.
 func allRules(config *lint.Config) ([]*lint.Rule, error) {
-	inRego, err := rego.Rules(config.Root(), config.Policies())
+	return rulesIn(config, lint.FilesIn(config.Root()))
+}
+
+// rulesIn is allRules for files that may not be saved.
+func rulesIn(config *lint.Config, files lint.Files) ([]*lint.Rule, error) {
+	inRego, err := rego.RulesIn(files, config.Policies())
 	return slices.Concat(rules.All(), inRego), err
 }

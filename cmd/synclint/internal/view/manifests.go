@@ -13,10 +13,19 @@ import (
 
 // ManifestsYAML writes what Applications render as one YAML stream.
 func ManifestsYAML(w io.Writer, applications []*lint.Application) error {
+	return writeManifests(w, applications, func(object *lint.Object) map[string]any { return object.Body })
+}
+
+// MaskedManifests is ManifestsYAML without the secret values.
+func MaskedManifests(w io.Writer, applications []*lint.Application) error {
+	return writeManifests(w, applications, (*lint.Object).Masked)
+}
+
+func writeManifests(w io.Writer, applications []*lint.Application, bodyOf func(*lint.Object) map[string]any) error {
 	out := bufio.NewWriter(w)
 	for _, application := range applications {
 		for _, object := range application.Objects {
-			text, err := asYAML(object.Body)
+			text, err := asYAML(bodyOf(object))
 			if err != nil {
 				return fmt.Errorf("%s of %s: %w", object.Resource, application.Name, err)
 			}
