@@ -37,7 +37,7 @@ func (c *chain) validate() {
 	}
 	request := apiserver.Request{Object: c.sent(), Unknown: c.unknownFields()}
 	content, isKept := c.contentOf(request)
-	if isKept && c.Allowed.Has(content) && apiserver.AllowsMetadata(request.Object) {
+	if isKept && c.Allowed.Has(content) && allowsRest(content, request.Object) {
 		c.validation.add(apiserver.Verdict{})
 		return
 	}
@@ -57,21 +57,46 @@ func (c *chain) validate() {
 	}
 }
 
-// Allowed remembers the CRDs and custom resources that passed validation on a server of one version. Compiling their
-// schemas takes far longer than all else that is done with an Application.
+// Allowed remembers the objects that passed validation on a server of one version, by a digest of their content. Many
+// Applications render the same ones.
 type Allowed interface {
-	Has(content source.Digest) bool
-	Add(content source.Digest)
+	Has(content Content) bool
+	Add(content Content)
 }
 
-// contentOf sums up all but the metadata's part in a request's validation, if that is worth remembering.
-func (c *chain) contentOf(request apiserver.Request) (content source.Digest, isKept bool) {
-	isCustom := c.ValidatorsID != "" || request.Object.GroupKind() == manifest.CRD
-	if c.Allowed == nil || !isCustom {
+// Content sums up all of a request that its validation reads, but for what is quick to check again.
+type Content struct {
+	source.Digest
+	// IsCustom is set for a CRD or a custom resource. Compiling its schema takes far longer than all else that is done
+	// with an Application.
+	IsCustom bool
+}
+
+// contentOf returns false if nothing is to be remembered.
+func (c *chain) contentOf(request apiserver.Request) (content Content, isKept bool) {
+	content.IsCustom = c.ValidatorsID != "" || request.Object.GroupKind() == manifest.CRD
+	if c.Allowed == nil || !content.IsCustom && !c.builtIn {
 		return content, false
 	}
-	data, err := apiserver.Essence(request.Object).MarshalBinary()
-	return sha256.Sum256(fmt.Appendf(data, "%q %q", c.ValidatorsID, request.Unknown)), err == nil
+	essence := request.Object
+	if content.IsCustom {
+		essence = apiserver.Essence(essence)
+	} else {
+		for pointer := range c.Marks {
+			essence = manifest.Set(essence, pointer, "")
+		}
+	}
+	data, err := essence.MarshalBinary()
+	content.Digest = sha256.Sum256(fmt.Appendf(data, "%q %q", c.ValidatorsID, request.Unknown))
+	return content, err == nil
+}
+
+// allowsRest checks what a Content leaves out.
+func allowsRest(content Content, object manifest.Object) bool {
+	if content.IsCustom {
+		return apiserver.AllowsMetadata(object)
+	}
+	return apiserver.AllowsMarks(object)
 }
 
 // recheckTypes forgets the wrong types that a mutation has mended. A custom resource's types are checked only after

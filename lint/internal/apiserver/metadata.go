@@ -64,3 +64,13 @@ func AllowsMetadata(object manifest.Object) bool {
 	_, errs, misfits, err := createMetadata(object, true)
 	return err == nil && len(errs)+len(misfits) == 0
 }
+
+// AllowsMarks reports whether the values of an object's labels are valid, and its annotations are not too large.
+func AllowsMarks(object manifest.Object) bool {
+	for _, value := range manifest.StringMap(object, "metadata", "labels") {
+		if len(content.IsLabelValue(value)) > 0 {
+			return false
+		}
+	}
+	return validation.ValidateAnnotationsSize(manifest.StringMap(object, "metadata", "annotations")) == nil
+}

@@ -53,7 +53,8 @@ type discovery struct {
 	known          knowledge
 	scripts        script.Scripts
 	// fedCharts holds the charts of Applications that are not checked, each with the Application that feeds it.
-	fedCharts map[string]*fleet.App
+	fedCharts    map[string]*fleet.App
+	isFirstRound bool
 }
 
 // Fleet finds and renders everything. It fails only if it is cancelled, the top folder cannot be listed, or the
@@ -77,15 +78,28 @@ func Fleet(ctx context.Context, input Input) (*fleet.Fleet, error) {
 	}
 	d.readLooseSettings()
 	d.known.settings, _ = d.settingsFrom(nil, d.looseSettings)
-	roots := d.growRoots()
-	for round := 1; round < maxRounds && ctx.Err() == nil && d.learn(roots); round++ {
-		roots = d.growRoots()
-	}
-	contents := d.assemble(roots)
+	contents := d.assemble(d.growUntilSettled())
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return fleet.New(*contents), nil
+}
+
+// growUntilSettled grows the roots again for as long as they show something that renders depend on.
+func (d *discovery) growUntilSettled() []*tree {
+	for round := 1; ; round++ {
+		before := d.known.extent()
+		d.isFirstRound = round == 1
+		roots := d.growRoots()
+		if round == maxRounds || d.ctx.Err() != nil {
+			return roots
+		}
+		foreseen := d.known.extent()
+		d.learn(roots)
+		if foreseen == before && d.known.extent() == before {
+			return roots
+		}
+	}
 }
 
 // read returns the documents of a file that no Application has led to.

@@ -51,9 +51,8 @@ func (k *knowledge) extent() extent {
 	}
 }
 
-// learn takes in what the trees show, and reports whether they have to be grown again.
-func (d *discovery) learn(trees []*tree) (changed bool) {
-	before := d.known.extent()
+// learn takes in what the trees show.
+func (d *discovery) learn(trees []*tree) {
 	var apps []*fleet.App
 	var probes []probe
 	for _, t := range trees {
@@ -67,7 +66,6 @@ func (d *discovery) learn(trees []*tree) (changed bool) {
 	d.inferAliases(probes, apps)
 	d.inferRevision(apps)
 	d.learnAPIs(apps)
-	return d.known.extent() != before
 }
 
 func (d *discovery) learnClusters(apps []*fleet.App) {

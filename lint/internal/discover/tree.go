@@ -108,6 +108,7 @@ func (d *discovery) grow(trees []*tree) {
 	for len(next) > 0 && d.ctx.Err() == nil {
 		level := next
 		next = nil
+		d.foreseeVersion(level)
 		parallel.Each(level, (*expansion).run)
 		for _, x := range level {
 			expanded := x.tree.nodes[x.app.Identity()]

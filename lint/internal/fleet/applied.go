@@ -54,14 +54,10 @@ func (o *Object) MadeUp() []string {
 	if o.Owner == nil || !o.Owner.StandIn.Exists() {
 		return nil
 	}
-	masked := manifest.Transform(manifest.Map(o.AsApplied()), func(leaf any) any {
-		text, _ := leaf.(string)
-		if text = strings.ToLower(text); strings.Contains(text, output.StandInValue) || strings.Contains(text, "<no value>") {
-			return nil
-		}
-		return leaf
+	return manifest.Texts(o.AsApplied(), func(text string) bool {
+		text = strings.ToLower(text)
+		return strings.Contains(text, output.StandInValue) || strings.Contains(text, "<no value>")
 	})
-	return manifest.Differences(manifest.Map(o.AsApplied()), masked)
 }
 
 // MayHaveAnnotationBytes is a quick test for whether AnnotationBytes could reach a figure.

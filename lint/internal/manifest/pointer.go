@@ -137,3 +137,33 @@ func Remove(root Map, pointer string) Map {
 	}
 	return root
 }
+
+// Texts returns, in order, the pointers of the strings that a test picks.
+func Texts(root Map, picks func(text string) bool) []string {
+	pointers := textsBelow(root, picks)
+	slices.Sort(pointers)
+	return pointers
+}
+
+// textsBelow builds pointers from their ends, so that it costs nothing where nothing is picked.
+func textsBelow(value any, picks func(string) bool) (pointers []string) {
+	switch value := value.(type) {
+	case Map:
+		for key, entry := range value {
+			for _, below := range textsBelow(entry, picks) {
+				pointers = append(pointers, Pointer(key)+below)
+			}
+		}
+	case []any:
+		for i, item := range value {
+			for _, below := range textsBelow(item, picks) {
+				pointers = append(pointers, Index("", i)+below)
+			}
+		}
+	case string:
+		if picks(value) {
+			return []string{""}
+		}
+	}
+	return pointers
+}

@@ -33,7 +33,7 @@ func (s *search) namespaces(app *fleet.App) (missing []Missing) {
 		// An Application that also fills its own namespace more likely reaches into one that exists.
 		isEvident := !usesOwn || isSlipFor(name, created)
 		key := fleet.Key{GroupKind: manifest.Namespace, Name: name}
-		if !s.mayExist(app, name, isEvident) && !s.isMadeElsewhere(key, app) {
+		if !s.mayExist(app, name, isEvident) && !s.elsewhere.makes(key, app) {
 			missing = append(missing, Missing{Key: key, User: object, Field: "/metadata/namespace", Meant: created})
 		}
 	}

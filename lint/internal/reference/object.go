@@ -28,7 +28,7 @@ func (s *search) objects(app *fleet.App) (missing []Missing) {
 		}
 		seen[use{need.User, need.To}] = true
 		meant, found := nearMiss(cluster, need.To)
-		if found && !s.isMadeElsewhere(need.To, app) {
+		if found && !s.elsewhere.makes(need.To, app) {
 			missing = append(missing, Missing{need.To, app.At(need.User), need.Field, meant.Name, cluster.Makers(meant)[0]})
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -26,7 +28,7 @@ func In(tree *source.Tree) Scripts {
 			if entry.Kind == source.File && isScript(name) {
 				data, _ := tree.Read(name) // What cannot be read is no evidence.
 				text, _ := manifest.DecodeText(data)
-				files = append(files, file{name, text})
+				files = append(files, file{name, bytes.ReplaceAll(text, []byte("\r"), nil)})
 			}
 			return entry.Name != "node_modules" && entry.Name != ".terraform"
 		})
@@ -34,14 +36,21 @@ func In(tree *source.Tree) Scripts {
 	})}
 }
 
-var scriptName = regexp.MustCompile(`(?i)\.(sh|bash|ps1|py|mk|tf|hcl)$|(^|/)(makefile|justfile|taskfile\.ya?ml|\.gitlab-ci\.yml)$|` +
-	`^\.(github|gitea|forgejo)/workflows/`)
+var (
+	scriptExtensions = []string{".sh", ".bash", ".ps1", ".py", ".mk", ".tf", ".hcl"}
+	scriptNames      = []string{"makefile", "justfile", "taskfile.yaml", "taskfile.yml", ".gitlab-ci.yml"}
+	workflowFolders  = []string{".github/workflows", ".gitea/workflows", ".forgejo/workflows"}
+)
 
-func isScript(name string) bool { return scriptName.MatchString(name) }
+func isScript(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(scriptExtensions, path.Ext(name)) || slices.Contains(scriptNames, path.Base(name)) ||
+		slices.ContainsFunc(workflowFolders, func(folder string) bool { return source.Holds(folder, name) })
+}
 
 // Mentioning returns a script that has a name as a whole word, or "".
 func (s Scripts) Mentioning(name string) string {
-	return s.matching(`(^|[^\w.-])` + regexp.QuoteMeta(name) + `($|[^\w.-])`)
+	return s.matching(name, `(^|[^\w.-])`+regexp.QuoteMeta(name)+`($|[^\w.-])`)
 }
 
 // writing is what stands before the name of a file that a script writes.
@@ -54,17 +63,24 @@ func (s Scripts) Writing(name string) string {
 	const variable = `\S*[$}).]\w*["']?`
 	way := `((\S*/)?` + folder + `/|` + variable + `/)?`
 	target := ` *["']?` + way + regexp.QuoteMeta(path.Base(name)) + `["']? *($|[;&|<)#])`
-	return s.matching(`(?m)` + writing + target)
+	return s.matching(path.Base(name), `(?m)`+writing+target)
 }
 
-func (s Scripts) matching(expression string) string {
-	pattern, err := regexp.Compile(expression)
-	if err != nil { // A name that is not UTF-8 is in no script.
-		return ""
-	}
+// matching returns the first script with a line that holds a word and matches an expression.
+func (s Scripts) matching(word, expression string) string {
+	compiled := sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(expression) })
 	for _, f := range s.files() {
-		if pattern.Match(bytes.ReplaceAll(f.text, []byte("\r"), nil)) {
-			return f.path
+		if !bytes.Contains(f.text, []byte(word)) {
+			continue
+		}
+		pattern, err := compiled()
+		if err != nil { // A name that is not UTF-8 is in no script.
+			return ""
+		}
+		for line := range bytes.Lines(f.text) {
+			if bytes.Contains(line, []byte(word)) && pattern.Match(line) {
+				return f.path
+			}
 		}
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/parallel"
@@ -90,13 +91,15 @@ func (s sitting) keep(app *fleet.App, v *Verdict) {
 	}
 }
 
-// Has and Add make a sitting an admit.Allowed.
-func (s sitting) Has(content source.Digest) bool {
-	_, isKnown := s.allowed.Load(content)
-	return isKnown || s.store.Find(s.key("allowed", content), func([]byte) bool { return true })
+// Has and Add make a sitting an admit.Allowed. A built-in object is validated too quickly to be worth a place on disk.
+func (s sitting) Has(content admit.Content) bool {
+	_, isKnown := s.allowed.Load(content.Digest)
+	return isKnown || content.IsCustom && s.store.Find(s.key("allowed", content.Digest), func([]byte) bool { return true })
 }
 
-func (s sitting) Add(content source.Digest) {
-	s.allowed.Store(content, true)
-	s.store.Store(s.key("allowed", content), nil)
+func (s sitting) Add(content admit.Content) {
+	s.allowed.Store(content.Digest, true)
+	if content.IsCustom {
+		s.store.Store(s.key("allowed", content.Digest), nil)
+	}
 }
