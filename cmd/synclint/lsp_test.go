@@ -92,7 +92,8 @@ func TestNeovim(t *testing.T) {
 	setUp := regexp.MustCompile("(?s)```lua\n(.*?)```").FindStringSubmatch(fileText(t, "../../docs/editors.md"))[1]
 	home := t.TempDir()
 	initFile := filepath.Join(home, "init.lua")
-	if err := errors.Join(os.Symlink(program, filepath.Join(home, "synclint")), os.WriteFile(initFile, []byte(setUp), 0o644)); err != nil {
+	err = errors.Join(os.Symlink(program, filepath.Join(home, "synclint")), os.WriteFile(initFile, []byte(setUp), 0o644))
+	if err != nil {
 		t.Fatal(err)
 	}
 	const saved = `apiVersion: argoproj.io/v1alpha1
@@ -116,8 +117,9 @@ spec:
 	editor := exec.CommandContext(ctx, nvim, "--headless", "-u", initFile, "-i", "NONE", "-n", "my apps/web.yaml", "-S", script)
 	editor.Dir = repository.Dir
 	editor.Env = append(os.Environ(), "PATH="+home+string(os.PathListSeparator)+os.Getenv("PATH"))
-	for _, variable := range []string{"SYNCLINT_CACHE_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
-		editor.Env = append(editor.Env, variable+"="+home)
+	editor.Env = append(editor.Env, "SYNCLINT_CACHE_DIR="+home)
+	for _, kind := range []string{"CONFIG", "DATA", "STATE", "CACHE"} {
+		editor.Env = append(editor.Env, "XDG_"+kind+"_HOME="+home)
 	}
 	var complaints strings.Builder
 	editor.Stderr = &complaints

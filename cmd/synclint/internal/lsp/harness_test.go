@@ -174,5 +174,8 @@ func check(t *testing.T, err error) {
 }
 
 func span(line, start, end int) protocol.Range {
-	return protocol.Range{Start: protocol.Position{Line: line, Character: start}, End: protocol.Position{Line: line, Character: end}}
+	return protocol.Range{
+		Start: protocol.Position{Line: line, Character: start},
+		End:   protocol.Position{Line: line, Character: end},
+	}
 }

@@ -3,6 +3,8 @@ package lsp
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -75,6 +77,15 @@ type news struct {
 	onDisk    map[string]bool
 }
 
+func (n news) hasConfig() bool {
+	for path := range n.onDisk {
+		if slices.Contains(configNames, filepath.Base(path)) {
+			return true
+		}
+	}
+	return false
+}
+
 // takeNews also returns a context that the next edit ends.
 func (r *repository) takeNews() (context.Context, news) {
 	r.lock.Lock()
@@ -134,6 +145,9 @@ func (r *repository) run() {
 // check brings the editor up to date, unless the context that it returns has ended.
 func (r *repository) check(c *checker) context.Context {
 	ctx, taken := r.takeNews()
+	if taken.hasConfig() {
+		r.workspace.refresh() // A session keeps its root, which a configuration can move.
+	}
 	editor := r.workspace.editor
 	err := guarded(func() error {
 		if err := c.check(ctx, taken); err != nil {

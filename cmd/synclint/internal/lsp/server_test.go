@@ -82,7 +82,8 @@ func TestARequestThatWaitsForARunCanBeCancelled(t *testing.T) {
 
 func TestTheServerGoesOnAfterABadMessage(t *testing.T) {
 	d := openDesk(t, shop(nil))
-	for _, body := range []string{"{", "[]", "null", `{"method": "a", "id": 1.5}`, strings.Repeat(" ", protocol.MaxMessageSize+1)} {
+	tooLarge := strings.Repeat(" ", protocol.MaxMessageSize+1)
+	for _, body := range []string{"{", "[]", "null", `{"method": "a", "id": 1.5}`, tooLarge} {
 		_, err := fmt.Fprintf(d.Wire, "content-length:%d\r\nContent-Type: a\r\n\r\n%s", len(body), body)
 		check(t, err)
 	}

@@ -110,3 +110,15 @@ func TestAConfigurationThatIsMendedIntoARootOfItsOwn(t *testing.T) {
 	d.Put(t, "team/.synclint.yaml", "version: 1\nroot: true\nrepository: {urls: ["+fixture.URL+"]}\n")
 	d.await("team/web/map.yaml " + misspeltFinding)
 }
+
+func TestAFolderThatBecomesARootOfItsOwn(t *testing.T) {
+	files := map[string]string{}
+	for name, text := range shop(map[string]string{"web/map.yaml": misspelt}) {
+		files["team/"+name] = text
+	}
+	d := desk{connect(t), fixture.Write(t, files), t}
+	d.Initialize(protocol.ClientCapabilities{}, d.uri("team"))
+	wantEqual(t, "before", d.settled().Codes(d.uri("team/web/map.yaml")), nil)
+	d.Put(t, "team/.synclint.yaml", "version: 1\nroot: true\nrepository: {urls: ["+fixture.URL+"]}\n")
+	d.await("team/web/map.yaml " + misspeltFinding)
+}

@@ -215,7 +215,8 @@ func (c *Client) Close(uri protocol.URI) {
 func (c *Client) Actions(uri protocol.URI, line int, only ...string) []protocol.CodeAction {
 	c.t.Helper()
 	at := protocol.Position{Line: line - 1}
-	params := protocol.CodeActionParams{TextDocument: protocol.TextDocument{URI: uri}, Range: protocol.Range{Start: at, End: at}}
+	params := protocol.CodeActionParams{TextDocument: protocol.TextDocument{URI: uri}}
+	params.Range = protocol.Range{Start: at, End: at}
 	params.Context.Only = only
 	var actions []protocol.CodeAction
 	c.Call("textDocument/codeAction", params, &actions)
