@@ -22,8 +22,10 @@ type Result struct {
 	Hidden      Hidden        `json:"hidden"`
 	// Narrowed is nil without Config.Filter.
 	Narrowed *Narrowing `json:"narrowed,omitempty"`
-	// Unsearched counts the folders and files in which synclint could not look for Applications. Assumptions tells of them.
-	Unsearched int `json:"-"`
+	// PassedOver counts the folders and files that may hold Applications, and could not be read. BaseIncomplete is set if
+	// the base revision could not be checked where that matters. Assumptions tells of both.
+	PassedOver     int  `json:"-"`
+	BaseIncomplete bool `json:"-"`
 	// Rules holds the rules that ran, sorted by ID.
 	Rules []*Rule `json:"-"`
 }
@@ -80,14 +82,15 @@ func newResult(state fix.State, rules ruleSet) *Result {
 		return nil
 	}
 	return &Result{
-		Applications: explained(state.Selection.Account(state.Coverage), state.Findings),
-		Findings:     convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
-		Assumptions:  append([]string{}, state.Assumptions...),
-		Unevaluated:  convert(state.Unknowns, newUnevaluated),
-		Hidden:       Hidden(state.Hidden),
-		Narrowed:     newNarrowing(state.Selection, state.Tree),
-		Unsearched:   len(state.Fleet.Unseen),
-		Rules:        rules.among(state.Rules),
+		Applications:   explained(state.Selection.Account(state.Coverage), state.Findings),
+		Findings:       convert(state.Findings, func(f sift.Finding) Finding { return newFinding(f, state.Kinds[f.Fingerprint]) }),
+		Assumptions:    append([]string{}, state.Assumptions...),
+		Unevaluated:    convert(state.Unknowns, newUnevaluated),
+		Hidden:         Hidden(state.Hidden),
+		Narrowed:       newNarrowing(state.Selection, state.Tree),
+		PassedOver:     len(state.Selection.Files(state.Fleet.PassedOver)),
+		BaseIncomplete: state.IsBaseIncomplete,
+		Rules:          rules.among(state.Rules),
 	}
 }
 

@@ -193,7 +193,8 @@ func houseContents() map[string][]string {
 		"policies/own.rego": {policy("o.file, data.team, " + base), policy("o.file"), policy("data.team"), policy(base)},
 		"roots/a.yaml":      {user, "# moved\n"},
 		"roots/b.yaml":      {user, "# moved\n"},
-		"user/map.yaml":     {mapWith("one"), mapWith("two"), mapWith("three")},
+		// go-git takes a file of the same size and time to be committed already.
+		"user/map.yaml": {mapWith("one"), mapWith("four"), mapWith("three")},
 	}
 }
 
@@ -385,6 +386,30 @@ func TestSessionFollowsEachChangeToACluster(t *testing.T) {
 		})
 		followEachChange(t, contents)
 	})
+}
+
+// A commit changes an object's base version and nothing else, which the random edits seldom do.
+func TestSessionFollowsTheBaseRevision(t *testing.T) {
+	e := &editor{T: t, edited: fixture.Write(t, nil), twin: fixture.Write(t, nil), onDisk: map[string]string{}, since: "HEAD"}
+	config := e.edited.Config(t)
+	config.Since = e.since
+	var err error
+	e.session, err = lint.NewSession(config)
+	succeed(t, err)
+	defer e.session.Close()
+	contents := houseContents()
+	for name, choices := range contents {
+		e.save(name, choices[0])
+	}
+	e.commit(nil)
+	for _, content := range contents["user/map.yaml"][1:] {
+		e.save("user/map.yaml", content)
+		before := e.warm()
+		e.commit(nil)
+		if warm, cold := e.warm(), e.cold(); warm != cold || warm == before {
+			t.Errorf("after a commit of %q\nsession: %s\ncold: %s", content, warm, cold)
+		}
+	}
 }
 
 func followEachChange(t *testing.T, contents map[string][]string) {

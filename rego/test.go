@@ -74,7 +74,8 @@ func runTests(ctx context.Context, files []file, data map[string]any, limits lim
 			return err
 		}
 		outcomes, err := tester.NewRunner().SetCompiler(newCompiler().WithEnablePrintStatements(true)).SetModules(modules).
-			SetStore(newStore(data)).AddCustomBuiltins([]*tester.Builtin{closestInTests}).CapturePrintOutput(true).RaiseBuiltinErrors(true).
+			SetStore(newStore(data)).AddCustomBuiltins([]*tester.Builtin{closestInTests}).
+			CapturePrintOutput(true).RaiseBuiltinErrors(true).
 			SetParallel(1).SetTimeout(limits.application).RunTests(ctx, nil)
 		if err != nil {
 			return located(err, "policies")

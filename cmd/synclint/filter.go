@@ -21,8 +21,10 @@ func (t *narrowedTarget) addFlags(command *cobra.Command) {
 	t.target.addFlags(command)
 	flags := command.Flags()
 	flags.StringArrayVar(&t.apps, "app", nil, "only the Applications of this `NAME`, which may be a glob; may be repeated")
-	flags.StringArrayVar(&t.projects, "project", nil, "only the Applications in the project of this `NAME` or glob; may be repeated")
-	flags.StringArrayVarP(&t.selectors, "selector", "l", nil, "only the Applications whose labels match `SELECTOR`, as in kubectl")
+	flags.StringArrayVar(&t.projects, "project", nil,
+		"only the Applications in the project of this `NAME` or glob; may be repeated")
+	flags.StringArrayVarP(&t.selectors, "selector", "l", nil,
+		"only the Applications whose labels match `SELECTOR`, as in kubectl")
 	flags.StringArrayVar(&t.paths, "path", nil,
 		"only the Applications that are defined in or rendered from this `PATH` or glob; may be repeated")
 }

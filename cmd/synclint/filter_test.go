@@ -286,3 +286,29 @@ func TestQuietIsSilentOnlyWhenAllIsWell(t *testing.T) {
 	t.Chdir(t.TempDir())
 	wantCommand(t, "check --quiet", exitClean, "No Applications found")
 }
+
+func TestQuietTellsOfWhatWasPassedOver(t *testing.T) {
+	repository := enterTeams(t)
+	repository.Put(t, "templates/app.yaml", "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: @name@\n")
+	wantCommand(t, "check -q --rule unknown-field", exitClean, "1 path that may hold Applications could not be read")
+	wantCommand(t, "check -q --rule unknown-field --path db", exitClean, "!could not")
+}
+
+func TestQuietTellsOfAGapInTheBase(t *testing.T) {
+	repository := enterTeams(t)
+	repository.Put(t, "apps/db.yaml", strings.Replace(teamApplication("db", "data"), "path: db", "path: none, plugin: {name: a}", 1))
+	repository.Put(t, "none/README.md", "")
+	repository.Commit(t)
+	repository.Put(t, "apps/db.yaml", teamApplication("db", "data"))
+	wantCommand(t, "check -q --since HEAD", exitFindings, "the base revision could not be checked in full")
+}
+
+func TestAPathNarrowsUnreachedManifestsByFile(t *testing.T) {
+	repository := enterTeams(t)
+	const misspelt = "{apiVersion: v1, kind: ConfigMap, metadata: {name: NAME}, dta: {a: b}}\n"
+	repository.Put(t, "spare/a.yaml", strings.Replace(misspelt, "NAME", "a", 1))
+	repository.Put(t, "spare/b.yaml", strings.Replace(misspelt, "NAME", "b", 1))
+	wantFindingsIn(t, "--unreached --path spare", "spare/a.yaml", "spare/b.yaml")
+	wantFindingsIn(t, "--unreached --path spare/b.yaml", "spare/b.yaml")
+	wantFindingsIn(t, "--unreached --project data", "db/job.yaml")
+}

@@ -181,6 +181,8 @@ func TestNoCommandShowsASecret(t *testing.T) {
 	runs := [][2]string{
 		{"check --notes --verbose", "unknown-field"},
 		{"check --fix=unsafe --dry-run", "skipCrds"},
+		{"check --quiet --project default", "unknown-field"},
+		{"check --path nowhere", "no Application"},
 		{"diff", "DB_PASSWORD"},
 		{"diff --app root", "skipCrds"},
 		{"diff --live " + export, "catalogue:"},

@@ -16,8 +16,11 @@ func (w textWriter) shortfall(result *lint.Result) {
 	if unknown := unknownVerdicts(result); unknown > 0 {
 		parts = append(parts, phrase.Count(unknown, "policy verdict")+" unknown")
 	}
-	if result.Unsearched > 0 {
-		parts = append(parts, phrase.Count(result.Unsearched, "path")+" not searched for Applications")
+	if result.PassedOver > 0 {
+		parts = append(parts, phrase.Count(result.PassedOver, "path")+" that may hold Applications could not be read")
+	}
+	if result.BaseIncomplete {
+		parts = append(parts, "the base revision could not be checked in full")
 	}
 	if len(parts) > 0 {
 		w.line(strings.Join(parts, "; "), "; run synclint check without --quiet to see why")

@@ -49,10 +49,15 @@ func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
 		}
 	}
 	all.aboutUnseen(d.unseen)
+	contents.PassedOver = manifest.SortedKeys(d.fedCharts)
+	for _, unseen := range d.unseen {
+		contents.PassedOver = append(contents.PassedOver, unseen.Path)
+	}
 	for _, file := range d.files {
 		_, isUnseen := errors.AsType[*source.Unseen](file.unreadable)
 		if file.unreadable != nil && !isUnseen && isYAML(file.path) {
 			all.add("passed over %v", file.unreadable)
+			contents.PassedOver = append(contents.PassedOver, file.path)
 		}
 	}
 	d.aboutCharts(&all, roots)
@@ -96,6 +101,7 @@ func (a *assumptions) aboutTemplates(contents *fleet.Contents) {
 	for _, fault := range contents.Excused {
 		if fault.Path == fault.Root && fault.Cause.Kind == cause.UnreadableFile {
 			places = append(places, fmt.Sprintf("%s:%d", fault.Path, fault.Line))
+			contents.PassedOver = append(contents.PassedOver, fault.Path)
 		}
 	}
 	if len(places) > 0 {

@@ -41,7 +41,10 @@ type Contents struct {
 	// Unread holds the roots that could not be read in full.
 	Unread []Unread
 	// Unseen holds where the search for roots could not look.
-	Unseen      []*source.Unseen
+	Unseen []*source.Unseen
+	// PassedOver holds the paths of those, and of the files and charts whose Applications, if any, could not be read.
+	// Assumptions tells of them.
+	PassedOver  []string
 	Assumptions []string
 	// Remotes lists all that the renders asked for from elsewhere.
 	Remotes []source.Remote

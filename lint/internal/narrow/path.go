@@ -33,7 +33,8 @@ func byFiles(pattern string, covers func(name string) bool, in Input) criterion 
 		matches:     func(app *fleet.App) bool { return slices.ContainsFunc(FilesOf(app), covers) },
 		isMetByFile: slices.ContainsFunc(unreadFiles(in.Head), covers),
 		complaint: func() string {
-			hint := cmp.Or(suggest.Hint(pattern, withFolders(valuesOf(in, FilesOf))), "; paths lead from the top of the repository")
+			known := withFolders(valuesOf(in, FilesOf))
+			hint := cmp.Or(suggest.Hint(pattern, known), "; paths lead from the top of the repository")
 			return fmt.Sprintf("no Application is defined in or rendered from %q%s", pattern, hint)
 		},
 	}

@@ -3,6 +3,7 @@ package narrow
 import (
 	"slices"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/coverage"
 	"github.com/synclint/synclint/lint/internal/fleet"
@@ -128,6 +129,9 @@ func (s *Selection) HasFile(name string) bool {
 	}
 	return slices.ContainsFunc(s.Paths, func(pattern string) bool { return config.MatchesPath(pattern, name) })
 }
+
+// Files returns those of some paths that HasFile keeps, each once.
+func (s *Selection) Files(names []string) []string { return only(phrase.Distinct(names), s.HasFile) }
 
 // HasRule reports whether a rule's findings are selected.
 func (s *Selection) HasRule(id string) bool {

@@ -26,7 +26,8 @@ func (s *Snapshot) Select(comparison *Comparison) *narrow.Selection {
 func (o *Options) checkFilteredRules(ids []string) error {
 	for _, id := range o.Filter.Rules {
 		if !slices.Contains(ids, id) {
-			return fmt.Errorf("--rule: there is no rule %q%s", id, cmp.Or(suggest.Hint(id, ids), "; synclint rules lists them"))
+			hint := cmp.Or(suggest.Hint(id, ids), "; synclint rules lists them")
+			return fmt.Errorf("--rule: there is no rule %q%s", id, hint)
 		}
 		if o.Settings.Rules[id] == config.Off {
 			return fmt.Errorf("--rule: %s is turned off in %s", id, filepath.Base(o.File))

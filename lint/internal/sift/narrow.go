@@ -20,6 +20,8 @@ func isSelected(selection *narrow.Selection, o *Occurrence) bool {
 		return true // Only what is selected was reviewed.
 	case o.app == nil:
 		return selection.HasFile(o.spot.Path) || selection.HasFile(o.shown.Path)
+	case o.app.IsUnreached():
+		return selection.Has(o.app) && selection.HasFile(o.spot.Path) // It holds unrelated files.
 	}
 	return selection.Has(o.app) || selection.Defines(o.Object) || selection.Defines(o.At.Object)
 }

@@ -34,6 +34,8 @@ type Result struct {
 	Hidden      Hidden
 	Coverage    []coverage.Entry
 	Assumptions []string
+	// IsBaseIncomplete is set if Assumptions has a caveat about the base revision.
+	IsBaseIncomplete bool
 	// Unknowns holds the policies that could not be evaluated. Assumptions tells of each.
 	Unknowns []denial.Unknown
 }
@@ -47,13 +49,15 @@ func (r Run) Sift(base *Base) *Result {
 	shown, existing := base.split(r.Fleet, shown)
 	unwanted := slices.Concat(shown, baselined, existing)
 	shown, _ = r.selected(shown)
+	caveats := base.caveats(r.Fleet, shown)
 	result := &Result{
-		Run:         r,
-		Findings:    r.group(shown),
-		Unwanted:    unwanted,
-		Hidden:      Hidden{r.count(suppressed), r.count(baselined), r.count(existing)},
-		Coverage:    coverage.Account(r.Fleet, r.Locator),
-		Assumptions: slices.Concat(r.Fleet.Assumptions, base.caveats(r.Fleet, shown)),
+		Run:              r,
+		Findings:         r.group(shown),
+		Unwanted:         unwanted,
+		Hidden:           Hidden{r.count(suppressed), r.count(baselined), r.count(existing)},
+		Coverage:         coverage.Account(r.Fleet, r.Locator),
+		Assumptions:      slices.Concat(r.Fleet.Assumptions, caveats),
+		IsBaseIncomplete: len(caveats) > 0,
 	}
 	result.redact()
 	return result
