@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -24,7 +25,7 @@ func checkDryRuns(pass *lint.Pass) error {
 			unserved = append(unserved, d)
 		}
 	}
-	for _, group := range groupInOrder(unserved, consumerOf) {
+	for _, group := range gather.By(unserved, consumerOf) {
 		reports := skipDryRunOnResources(group)
 		application := group[0].Consumer
 		hasOption := application.ArgoCD().AtLeast(3, 1)

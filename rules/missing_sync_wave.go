@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -28,7 +29,7 @@ func checkOrder(pass *lint.Pass) error {
 	}
 	limits := waveLimitsOf(pass.Dependencies())
 	pair := func(d lint.Dependency) [2]*lint.Object { return [2]*lint.Object{d.Then, d.Provider.Manifest} }
-	for _, group := range groupInOrder(reversed, pair) {
+	for _, group := range gather.By(reversed, pair) {
 		pass.Report(reversedReport(group, limits))
 	}
 	for _, group := range raceGroups(racing) {
@@ -54,7 +55,7 @@ func canLoseRace(d lint.Dependency) bool {
 func raceGroups(racing []lint.Dependency) [][]lint.Dependency {
 	var groups [][]lint.Dependency
 	var forNamespaces []lint.Dependency
-	for _, group := range groupInOrder(racing, providerOf) {
+	for _, group := range gather.By(racing, providerOf) {
 		if slices.ContainsFunc(group, func(d lint.Dependency) bool { return d.Need != lint.NeedsNamespace }) {
 			groups = append(groups, group)
 		} else {
@@ -62,14 +63,14 @@ func raceGroups(racing []lint.Dependency) [][]lint.Dependency {
 		}
 	}
 	var rest []lint.Dependency
-	for _, group := range groupInOrder(forNamespaces, consumerOf) {
-		if len(groupInOrder(group, providerOf)) > 1 {
+	for _, group := range gather.By(forNamespaces, consumerOf) {
+		if len(gather.By(group, providerOf)) > 1 {
 			groups = append(groups, group)
 		} else {
 			rest = append(rest, group...)
 		}
 	}
-	return append(groups, groupInOrder(rest, providerOf)...)
+	return append(groups, gather.By(rest, providerOf)...)
 }
 
 // dependencyReport fills in what the reports of a provider's dependencies have in common, and returns what they need.
@@ -152,7 +153,7 @@ func raceReport(group []lint.Dependency, limits waveLimits) lint.Report {
 	report, needs := dependencyReport(group, limits)
 	report.Severity = lint.Warning
 	switch {
-	case len(groupInOrder(group, providerOf)) > 1:
+	case len(gather.By(group, providerOf)) > 1:
 		pointAtWave(&report, d.Consumer.Manifest, "may come too soon")
 		report.Cause = "namespaces"
 	case d.Provider == d.Consumer:

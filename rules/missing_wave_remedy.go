@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -60,7 +61,7 @@ func (l waveLimits) reorder(group []lint.Dependency) (objects []*lint.Object, wa
 	if after, limited := l.after[first]; canLower && (!limited || after < earliest-1) {
 		return []*lint.Object{first}, earliest - 1
 	}
-	for _, users := range groupInOrder(group, func(d lint.Dependency) *lint.Object { return d.Then }) {
+	for _, users := range gather.By(group, func(d lint.Dependency) *lint.Object { return d.Then }) {
 		then := users[0].Then
 		if before, limited := l.before[then]; limited && before <= latest+1 {
 			return nil, 0

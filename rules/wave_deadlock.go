@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -22,7 +23,7 @@ func checkDeadlocks(pass *lint.Pass) error {
 	for _, application := range pass.Applications() {
 		// Moving an object up for its earliest user serves the later ones too.
 		moved := map[*lint.Object]bool{}
-		for _, group := range groupInOrder(application.Deadlocks(), waiter) {
+		for _, group := range gather.By(application.Deadlocks(), waiter) {
 			group = slices.DeleteFunc(group, func(d lint.Deadlock) bool { return moved[d.Later] })
 			if len(group) > 0 {
 				pass.Report(deadlockReport(application, group, moved))
@@ -118,7 +119,7 @@ func laterStepName(d lint.Deadlock) string {
 // moveInto gives a report the remedy of moving objects into the phase and wave of another.
 func moveInto(report *lint.Report, objects []*lint.Object, target *lint.Object) {
 	var names, remedies []string
-	byPhase := groupInOrder(objects, func(o *lint.Object) bool { return firstPhase(o) == firstPhase(target) })
+	byPhase := gather.By(objects, func(o *lint.Object) bool { return firstPhase(o) == firstPhase(target) })
 	for _, alike := range byPhase {
 		var lines []string
 		changesPhase := firstPhase(alike[0]) != firstPhase(target)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -51,22 +52,6 @@ func compareSteps(a, b *lint.Object) int {
 	return cmp.Compare(a.Wave, b.Wave)
 }
 
-// groupInOrder gathers items by key, in the order in which the keys first appear.
-func groupInOrder[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		i, known := index[key(item)]
-		if !known {
-			i = len(groups)
-			index[key(item)] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
 // sourceName names what brings a dependency.
 func sourceName(d lint.Dependency) string {
 	switch {
@@ -83,7 +68,7 @@ func providerOf(d lint.Dependency) *lint.Application { return d.Provider }
 
 // spared returns the consumers whose needs the base revision meets, each one of them.
 func spared(dependencies []lint.Dependency) (consumers []*lint.Application) {
-	for _, needs := range groupInOrder(dependencies, consumerOf) {
+	for _, needs := range gather.By(dependencies, consumerOf) {
 		if !slices.ContainsFunc(needs, func(d lint.Dependency) bool { return !d.Met }) {
 			consumers = append(consumers, needs[0].Consumer)
 		}

@@ -17,7 +17,7 @@ const module = "github.com/synclint/synclint/"
 // layers lists the packages from the bottom up, each with those below its folder. One may import only from its own
 // line and earlier ones. The compiler keeps a line free of cycles.
 var layers = []string{
-	"internal/cputime internal/phrase internal/quantity internal/sandbox internal/typo",
+	"internal/cputime internal/gather internal/phrase internal/quantity internal/sandbox internal/typo",
 	"baseline cachefile cause doubt edit jq limit manifest memo parallel placeholder script secret source suggest suppress wildcard",
 	"argocd catalogue config render/output schema",
 	"export fleet managed misspelt",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
@@ -23,6 +24,12 @@ type block struct {
 	subjects []string
 	notes    []string
 	diff     []string
+}
+
+// shownChange is a change with its diff, which is both compared and printed.
+type shownChange struct {
+	*lint.Change
+	diff []string
 }
 
 // sectionKind says which changes a section takes, of those that the earlier ones leave.
@@ -59,19 +66,19 @@ type outliner struct{ isWhole bool }
 
 // outline returns the sections that have something to say, the gravest first.
 func outline(impact *lint.Impact, isWhole bool) []section {
-	taken := make([][]*lint.Change, len(sectionKinds))
+	taken := make([][]shownChange, len(sectionKinds))
 	for i := range impact.Changes {
 		change := &impact.Changes[i]
 		if at := slices.IndexFunc(sectionKinds, func(kind sectionKind) bool { return kind.takes(change) }); at >= 0 {
-			taken[at] = append(taken[at], change)
+			taken[at] = append(taken[at], shownChange{change, fieldDiffs(change.Fields)})
 		}
 	}
 	var sections []section
 	for i, kind := range sectionKinds {
 		next := section{title: kind.title, colour: kind.colour}
 		// A cause comes before what follows from it.
-		slices.SortStableFunc(taken[i], func(a, b *lint.Change) int { return cmp.Compare(len(a.Chain), len(b.Chain)) })
-		for _, group := range groupBy(taken[i], sameChange) {
+		slices.SortStableFunc(taken[i], func(a, b shownChange) int { return cmp.Compare(len(a.Chain), len(b.Chain)) })
+		for _, group := range gather.By(taken[i], sameChange) {
 			next.blocks = append(next.blocks, outliner{isWhole || kind.isWhole}.block(group))
 		}
 		sections = append(sections, next)
@@ -83,35 +90,20 @@ func outline(impact *lint.Impact, isWhole bool) []section {
 	return slices.DeleteFunc(sections, func(s section) bool { return len(s.blocks) == 0 })
 }
 
-// groupBy keeps the order in which keys first appear.
-func groupBy[T any](items []T, key func(T) string) [][]T {
-	var groups [][]T
-	index := map[string]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, isKnown := index[k]; !isKnown {
-			index[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], item)
-	}
-	return groups
-}
-
 // sameChange is equal for the changes that are shown as one.
-func sameChange(c *lint.Change) string {
+func sameChange(c shownChange) string {
 	switch c.Action {
 	case lint.Created:
 		return c.Doubt
 	case lint.Updated:
-		return fmt.Sprint(c.Resource.Kind, c.Restarts, c.Doubt, fieldDiffs(c.Fields))
+		return fmt.Sprint(c.Resource.Kind, c.Restarts, c.Doubt, c.diff)
 	}
 	return fmt.Sprint(c.Action, c.Location, len(c.Chain), c.Destroys, c.Accepted, c.Doubt)
 }
 
-func (o outliner) block(group []*lint.Change) block {
+func (o outliner) block(group []shownChange) block {
 	first := group[0]
-	b := block{subjects: o.subjects(group), diff: o.cut(fieldDiffs(first.Fields), impactDiffLines, "more line")}
+	b := block{subjects: o.subjects(group), diff: o.cut(first.diff, impactDiffLines, "more line")}
 	note := func(applies bool, text string) {
 		if applies {
 			b.notes = append(b.notes, Printable(text))
@@ -130,18 +122,18 @@ func (o outliner) block(group []*lint.Change) block {
 	return b
 }
 
-func (o outliner) subjects(group []*lint.Change) []string {
+func (o outliner) subjects(group []shownChange) []string {
 	type reach struct{ application, objects string }
 	var reaches []reach
-	for _, own := range groupBy(group, func(c *lint.Change) string { return fmt.Sprint(c.Target) }) {
+	for _, own := range gather.By(group, func(c shownChange) lint.Target { return c.Target }) {
 		var labels []string
 		for _, c := range own {
-			labels = append(labels, label(c.Resource))
+			labels = append(labels, c.Resource.String())
 		}
 		reaches = append(reaches, reach{targetName(own[0].Target), o.list(labels, impactObjects)})
 	}
 	var lines []string
-	for _, alike := range groupBy(reaches, func(r reach) string { return r.objects }) {
+	for _, alike := range gather.By(reaches, func(r reach) string { return r.objects }) {
 		var names []string
 		for _, r := range alike {
 			names = append(names, r.application)
@@ -150,8 +142,6 @@ func (o outliner) subjects(group []*lint.Change) []string {
 	}
 	return o.cut(lines, impactSubjects, "more Application")
 }
-
-func label(resource lint.Resource) string { return resource.Kind + "/" + resource.Name }
 
 func targetName(target lint.Target) string {
 	if target.Environment == "" {
@@ -176,7 +166,7 @@ func (o outliner) cut(lines []string, limit int, noun string) []string {
 
 func (o outliner) unknowns(unknowns []lint.Unknown) section {
 	s := section{title: "Unknown", colour: yellow}
-	for _, group := range groupBy(unknowns, func(u lint.Unknown) string { return u.Reason }) {
+	for _, group := range gather.By(unknowns, func(u lint.Unknown) string { return u.Reason }) {
 		var names []string
 		for _, unknown := range group {
 			names = append(names, targetName(unknown.Target))
@@ -192,12 +182,12 @@ func (o outliner) unknowns(unknowns []lint.Unknown) section {
 
 func (o outliner) syncs(syncs []lint.Sync) section {
 	s := section{title: "Syncs", colour: bold}
-	for _, group := range groupBy(syncs, func(sync lint.Sync) string { return fmt.Sprint(sync.Automatic) }) {
+	for _, group := range gather.By(syncs, func(sync lint.Sync) bool { return sync.Automatic }) {
 		var names, hooks []string
 		for _, sync := range group {
 			names = append(names, targetName(sync.Target))
 			for _, hook := range sync.Hooks {
-				hooks = append(hooks, label(hook))
+				hooks = append(hooks, hook.String())
 			}
 		}
 		how := "by hand: "
