@@ -64,6 +64,9 @@ type Dependency struct {
 	Doubt string
 	// Met is set if the need is new since Repository.Base, and that provides it already.
 	Met bool
+	// Arriving is set if there is a Repository.Base, and it does not provide this yet. The order then matters on a
+	// running cluster too.
+	Arriving bool
 }
 
 // Dependencies returns what Applications need of each other, and of their own controllers. It leaves out what Argo CD
@@ -86,6 +89,7 @@ func (r *Repository) listDependencies() []Dependency {
 			Steerable: d.WavesCanOrder,
 			Doubt:     d.Doubt.String(),
 			Met:       r.comparison != nil && d.IsMetBy(r.comparison.Pairing),
+			Arriving:  r.comparison != nil && !d.IsProvidedBy(r.comparison.Pairing),
 		}
 	})
 }

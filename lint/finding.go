@@ -70,6 +70,23 @@ type Finding struct {
 	Policy *Policy `json:"policy,omitempty"`
 	// Fix says whether synclint can make the remedy itself.
 	Fix FixKind `json:"fix"`
+	// Gist is for the reports that people read. It may be zero.
+	Gist Gist `json:"-"`
+}
+
+// Gist says how a finding is laid out in text and Markdown, and which others share its entry.
+type Gist struct {
+	// Topic is the same for the findings of a rule that have one cause. A finding without one stands alone.
+	Topic string
+	// Headline is a few words, in which {apps} stands for the names of Applications, and Detail is what the message
+	// adds to them. Both are empty if the rule gives no headline.
+	Headline, Detail string
+	// FirstInstall is set if clustersRunning in the configuration would make the finding a note.
+	FirstInstall bool
+	// Change is the line whose change since the base revision brings the finding, if that is known and is not its own.
+	// ChangeSnippet is that line, with any secret value masked.
+	Change        Location
+	ChangeSnippet string
 }
 
 // FixKind says how far a fix can be trusted.
@@ -129,6 +146,14 @@ func newFinding(f sift.Finding, kind fix.Kind) Finding {
 		Related:      convert(f.Related, func(r sift.Related) Related { return Related{Location(r.Location), r.Message} }),
 		Policy:       (*Policy)(f.Policy),
 		Fix:          FixKind(kind),
+		Gist: Gist{
+			Topic:         f.Topic,
+			Headline:      f.Headline,
+			Detail:        f.Detail,
+			FirstInstall:  f.FirstInstall,
+			Change:        Location(f.Change),
+			ChangeSnippet: f.ChangeSnippet,
+		},
 	}
 }
 

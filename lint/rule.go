@@ -66,11 +66,21 @@ type Report struct {
 	// Spared holds those of them that show it only on a new cluster, as Repository.Base provides what they need. For
 	// them the report does not count as new.
 	Spared []*Application
+	// FirstInstall says that a cluster which is running already cannot meet the problem. If the configuration says that
+	// the clusters are, the report becomes a note.
+	FirstInstall bool
 	// Cause tells apart problems that may share a line. It must not depend on line numbers or versions, as baselines
 	// store it. The default is made from Fields.
 	Cause string
 	// Message, Label and Remedy are as in a Finding. In Message, {apps} stands for the names of the Applications.
 	Message, Label, Remedy string
+	// Symptom says in a few words what the user will see, such as "{apps} will fail to sync". The finding's message is
+	// the Symptom, a colon and the Message. Text and Markdown have it as the headline, with the Message under it.
+	Symptom string
+	// Headline is for a report without a Symptom. It stands above the Message, and is no part of it.
+	Headline string
+	// Topic is the same for the reports that text and Markdown show as one entry. The default is Cause and Label.
+	Topic string
 	// RemedyForMany, if set, takes Remedy's place in a finding that sums up several objects of one Application.
 	RemedyForMany string
 	// At is the place to edit. The default is the first of Fields.

@@ -62,14 +62,19 @@ func (r *Result) coverageCounts() string {
 	return summary
 }
 
-// gapCounts counts the distinct reasons of each kind of gap, the commonest first.
+// gapCounts counts the distinct gaps of each kind, the commonest first.
 func (r *Result) gapCounts() []string {
 	counts := map[string]int{}
 	seen := map[Gap]bool{}
 	for _, application := range r.Applications {
 		for _, gap := range application.Gaps {
-			if reason := (Gap{Kind: gap.Kind, Reason: gap.Reason}); !seen[reason] {
-				seen[reason] = true
+			key := Gap{Kind: gap.Kind, Reason: gap.Reason}
+			// Only its remedy says which generator, or which root's value, a gap is about.
+			if gap.Kind == "generator" || gap.Kind == "variable" {
+				key.Remedy = gap.Remedy
+			}
+			if !seen[key] {
+				seen[key] = true
 				counts[gap.Kind]++
 			}
 		}

@@ -25,6 +25,7 @@ type resultBody struct {
 	Object   *int      `json:"object"`
 	Field    pointer   `json:"field"`
 	Message  string    `json:"message"`
+	Headline string    `json:"headline"`
 	Label    string    `json:"label"`
 	Remedy   string    `json:"remedy"`
 	Cause    string    `json:"cause"`
@@ -172,6 +173,7 @@ func (r result) report(subjects []subject) lint.Report {
 		Severity: lint.Severity(b.Severity), Effect: lint.Effect(b.Effect),
 		Object: about.object, Applications: []*lint.Application{about.application}, Cause: b.Cause,
 		Message: strings.ReplaceAll(b.Message, "\n", " "), Label: b.Label, Remedy: b.Remedy, Unsafe: b.Unsafe,
+		Headline: b.Headline,
 	}
 	if b.Field != "" {
 		report.Fields = []string{string(b.Field)}

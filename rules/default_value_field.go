@@ -55,6 +55,7 @@ func droppedZero(d lint.Drift) lint.Report {
 
 	report := driftReport(d, what)
 	report.At.Field = leaf
+	report.Topic = d.Source + " " + d.Object.Kind
 	report.Label = "this is not kept"
 	report.Remedy = remedy
 	report.Edits = []lint.Edit{edit}

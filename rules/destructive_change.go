@@ -53,21 +53,23 @@ func withoutPlainNamespaces(deletions []lint.Removal) []lint.Removal {
 	})
 }
 
+const losesData = "{apps} will lose data"
+
 func acceptance(object *lint.Object) string {
 	return "if it is meant, add to a commit's message:\nSynclint-Delete: " + object.String()
 }
 
 func dataLoss(deletion lint.Removal) lint.Report {
 	report := lint.Report{
-		Object:        deletion.Object,
-		Applications:  []*lint.Application{deletion.Application},
-		At:            deletion.At,
-		Cause:         "deleted",
-		Label:         "this deletes " + deletion.Object.String(),
-		Doubts:        deletion.Doubts,
-		Message:       fmt.Sprintf("{apps} will lose %s and %s: %s", deletion.Object, deletion.Destroys, deletion.Cause),
-		Remedy:        deletion.Steps + "; " + acceptance(deletion.First),
-		RemedyForMany: deletion.Steps + "; if it is meant, name each in a commit's message:\nSynclint-Delete: " + deletion.First.String(),
+		Object:       deletion.Object,
+		Applications: []*lint.Application{deletion.Application},
+		At:           deletion.At,
+		Cause:        "deleted",
+		Label:        "this deletes " + deletion.Object.String(),
+		Doubts:       deletion.Doubts,
+		Message:      fmt.Sprintf("{apps} will lose %s and %s: %s", deletion.Object, deletion.Destroys, deletion.Cause),
+		Remedy:       deletion.Steps + "; " + acceptance(deletion.First),
+		Headline:     losesData,
 	}
 	if deletion.Collateral == "" {
 		report.Severity = lint.Warning
@@ -107,6 +109,7 @@ func reportMassDeletions(pass *lint.Pass, deletions []lint.Removal) {
 		pass.Report(lint.Report{
 			Severity: lint.Warning, Object: first.Object, Applications: []*lint.Application{first.Application}, At: at,
 			Cause: "many", Label: fmt.Sprintf("this deletes %d Applications", len(all)), Doubts: first.Doubts,
+			Headline: fmt.Sprintf("{apps} will delete %d Applications", len(all)), Topic: first.Object.Name,
 			Message: fmt.Sprintf("{apps} will delete %d Applications at once, %s: %s", len(all), phrase.Few(names, 3), first.Cause),
 			Remedy:  "see what goes with them in synclint impact; if it is meant, add to a commit's message:\nSynclint-Delete: Application/*",
 		})
@@ -127,7 +130,8 @@ func reportStatefulHook(pass *lint.Pass, hook *lint.Object) {
 	}
 	pass.Report(lint.Report{
 		Object: hook, At: lint.Place{Field: field}, Cause: "hook", Label: "deleted before each sync",
-		Message: fmt.Sprintf("{apps} will lose %s and %s at every sync, as Argo CD deletes a hook before it runs it", hook, hook.Holds()),
-		Remedy:  "make it an ordinary object, and order it with argocd.argoproj.io/sync-wave",
+		Headline: losesData + " at every sync",
+		Message:  fmt.Sprintf("{apps} will lose %s and %s at every sync, as Argo CD deletes a hook before it runs it", hook, hook.Holds()),
+		Remedy:   "make it an ordinary object, and order it with argocd.argoproj.io/sync-wave",
 	})
 }

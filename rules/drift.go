@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/synclint/synclint/lint"
@@ -26,7 +25,7 @@ func driftReport(d lint.Drift, what string) lint.Report {
 	report := lint.Report{
 		Severity: lint.Error, Effect: lint.OutOfSync, Doubts: d.Doubts,
 		Object: d.Object, Fields: d.Fields, At: lint.Place{Field: d.Field}, Cause: d.Source,
-		Message: fmt.Sprintf("{apps} %s: %s", symptom, what),
+		Symptom: "{apps} " + symptom, Message: what,
 	}
 	// Nobody can mend a vendor's fields one by one.
 	if !d.Object.IsEditable() {

@@ -125,8 +125,9 @@ func (o *overlap) describe(copies []*lint.Object, more ...string) lint.Report {
 	}
 	report := lint.Report{
 		Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "shared", Label: "has more than one owner",
-		Message: "{apps} will fight over " + strings.Join(append([]string{what}, more...), " "),
-		Remedy:  "keep it in one Application, or give each copy its own name or namespace",
+		Headline: "{apps} will fight over objects",
+		Message:  "{apps} will fight over " + strings.Join(append([]string{what}, more...), " "),
+		Remedy:   "keep it in one Application, or give each copy its own name or namespace",
 	}
 	for _, other := range copies {
 		owner := other.Application

@@ -66,9 +66,9 @@ func reportRepeats(pass *lint.Pass, application *lint.Application) {
 		}
 		report := lint.Report{
 			Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "repeated",
-			Message: fmt.Sprintf("{apps} will warn of a repeated resource: %s is rendered twice, and only the last is applied",
-				object),
-			Label: "this copy is not applied", Remedy: "delete or rename one of them",
+			Symptom: "{apps} will warn of a repeated resource",
+			Message: fmt.Sprintf("%s is rendered twice, and only the last is applied", object),
+			Label:   "this copy is not applied", Remedy: "delete or rename one of them",
 			Related: []lint.Place{{Object: last[object.Resource], Field: "/metadata/name", Message: "the copy that wins"}},
 		}
 		// Overriding one source by another is a feature, and an exact copy loses nothing.

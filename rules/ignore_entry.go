@@ -128,6 +128,8 @@ func (e *ignoreEntry) drifts(object *lint.Object) bool {
 	return slices.ContainsFunc(e.drift[object], func(d lint.Drift) bool { return !d.Ignored })
 }
 
+const needlessEntry = "an ignoreDifferences entry is needless"
+
 // report describes a part of the entry. problem ends a sentence that starts with the entry.
 func (e *ignoreEntry) report(part, problem, remedy string) lint.Report {
 	report := lint.Report{Object: e.At.Object, Fields: []string{e.At.Field + part}, At: e.At, Remedy: remedy}
@@ -139,6 +141,9 @@ func (e *ignoreEntry) report(part, problem, remedy string) lint.Report {
 		i, _ := strconv.Atoi(index) // It is all digits.
 		report.Cause = e.selector() + " " + texts[i]
 	}
+	// Entries that are mended alike have the same fault.
+	report.Topic = remedy
+	report.Headline = "an ignoreDifferences entry does not work as written"
 	if e.setting != nil {
 		report.Message = "the setting " + e.setting.Key + " " + problem
 		return report

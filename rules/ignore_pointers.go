@@ -100,6 +100,7 @@ func (e *ignoreEntry) checkSchema(part, pointer string) {
 // noteNeedless reports an entry for a field that makes no diff, and points to what does.
 func (e *ignoreEntry) noteNeedless(part, pointer string) {
 	report := e.report(part, "is needless: "+dotted(pointer)+" makes no diff", "delete it")
+	report.Headline = needlessEntry
 	report.Severity = lint.Note
 	for _, object := range e.matches {
 		if has(object, pointer) && !object.Application.ArgoCD().AtLeast(3, 0) {

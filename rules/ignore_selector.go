@@ -24,6 +24,7 @@ func (e *ignoreEntry) checkSelector(fitsElsewhere bool) {
 		return
 	}
 	report := e.report("", "matches nothing that it renders", "delete the entry")
+	report.Headline = needlessEntry
 	report.Severity = lint.Note
 	e.pass.Report(report)
 }

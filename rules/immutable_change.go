@@ -22,7 +22,8 @@ var immutableChange = &lint.Rule{
 				Effect:  refused.Effect,
 				Cause:   refused.Field,
 				Label:   "the base revision has another value",
-				Message: misfitOutcomes[refused.Effect] + updateClause(refused),
+				Symptom: misfitOutcomes[refused.Effect],
+				Message: updateClause(refused),
 				Doubts:  refused.Doubts,
 				Remedy:  remedyForUpdate(refused),
 			})

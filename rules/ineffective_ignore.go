@@ -45,7 +45,8 @@ func unrespected(d lint.Drift) lint.Report {
 	application := d.Object.Application
 	report := lint.Report{
 		Object: d.Object, Fields: d.Fields, Cause: "respect",
-		At: lint.Place{Object: application.Manifest, Field: "/spec/syncPolicy"},
+		At:       lint.Place{Object: application.Manifest, Field: "/spec/syncPolicy"},
+		Headline: "syncs of {apps} will overwrite an ignored field",
 		Message: fmt.Sprintf("each sync of {apps} will still overwrite %s of %s, which ignoreDifferences only hides",
 			few(keysOf(d.Fields)), d.Object),
 		Remedy: "add to the spec:\nsyncPolicy:\n  syncOptions:\n    - " + respectOption,

@@ -82,7 +82,8 @@ func wavesWithoutHealth(parent *lint.Application, unawaited []lint.Dependency) *
 	}
 	report := &lint.Report{
 		Object: parent.Manifest, At: waveOf(marked, ""), Applications: []*lint.Application{parent}, Cause: "health",
-		Label: "nothing waits for an Application",
+		Label:    "nothing waits for an Application",
+		Headline: "the waves in {apps} wait for no Application",
 		Message: "the waves in {apps} order only the creation of child Applications, not their syncs, " +
 			"as Argo CD has no health check for an Application",
 		Remedy: "add to argocd-cm (configs.cm in the chart's values):" + applicationHealthYAML,

@@ -19,7 +19,7 @@ var invalidObject = &lint.Rule{
 	Effect:   lint.SyncFails,
 	Doc:      page("invalid-object"),
 	Run: func(pass *lint.Pass) error {
-		for _, refusal := range pass.Refusals() {
+		for _, refusal := range withoutEchoes(pass.Refusals()) {
 			switch {
 			case isAnotherRules(refusal):
 			case refusal.Reason == "":
@@ -30,6 +30,22 @@ var invalidObject = &lint.Rule{
 		}
 		return nil
 	},
+}
+
+// defaultsTo names the sibling from which the API server fills in a port that is left out.
+var defaultsTo = map[string]string{"targetPort": "port", "hostPort": "containerPort"}
+
+// withoutEchoes leaves out the refusal of a default that only copies a refused field.
+func withoutEchoes(refusals []lint.Refusal) []lint.Refusal {
+	refused := map[lint.Place]bool{}
+	for _, refusal := range refusals {
+		refused[lint.Place{Object: refusal.Object, Field: refusal.Field}] = true
+	}
+	return slices.DeleteFunc(refusals, func(refusal lint.Refusal) bool {
+		parent, key := splitPointer(refusal.Field)
+		original := lint.Place{Object: refusal.Object, Field: parent + "/" + defaultsTo[key]}
+		return refused[original] && !has(refusal.Object, refusal.Field)
+	})
 }
 
 // isAnotherRules reports whether a refusal is for a tool's file, or for a label that was meant as Argo CD's annotation.
@@ -46,6 +62,7 @@ func undecided(refusal lint.Refusal) lint.Report {
 		Severity: lint.Note,
 		Effect:   lint.NoEffect,
 		Cause:    "undecided",
+		Headline: "an object could not be validated in full",
 		Message:  fmt.Sprintf("%s could not be validated in full: %s", refusal.Object, refusal.Detail),
 	}
 }
@@ -62,6 +79,8 @@ func describeRefusal(refusal lint.Refusal) lint.Report {
 		Remedy:  remedyFor(refusal),
 		Doubts:  refusal.Doubts,
 	}
+	report.Headline = "the API server refuses an object"
+	report.Topic = report.Cause + " " + refusal.Detail
 	if refusal.Field == "" {
 		report.Fields = nil
 		report.At.Field = "/kind"
@@ -79,7 +98,7 @@ func describeRefusal(refusal lint.Refusal) lint.Report {
 		report.Effect = lint.NoEffect
 		report.Remedy = "nothing needs to change if this is a patch; otherwise " + report.Remedy
 	case object.Application != nil:
-		report.Message = "{apps} will fail to sync: " + report.Message
+		report.Symptom = failsToSync
 	}
 	return report
 }

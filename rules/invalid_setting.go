@@ -23,7 +23,8 @@ func checkSettings(pass *lint.Pass) error {
 		}
 		report := lint.Report{
 			Object: setting.At.Object, Fields: []string{setting.At.Field}, At: setting.At, Cause: setting.Key,
-			Message: fmt.Sprintf("the setting %s %s", setting.Key, fault.problem), Remedy: fault.remedy,
+			Headline: "Argo CD cannot use one of its settings",
+			Message:  fmt.Sprintf("the setting %s %s", setting.Key, fault.problem), Remedy: fault.remedy,
 		}
 		report.At.Field += fault.within
 		if fault.fatal {

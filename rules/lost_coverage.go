@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/synclint/synclint/internal/phrase"
@@ -48,10 +47,12 @@ func reportLoss(pass *lint.Pass, before, after *lint.Application) {
 		At: lint.Place{Field: after.ChangedField()},
 	}
 	if gap, isLoss := newGap(before, after); isLoss {
-		report.Message = "{apps} can no longer be checked in full: " + gap.Reason
+		report.Symptom = "{apps} can no longer be checked in full"
+		report.Message = gap.Reason
 		report.Cause, report.Remedy = gap.Kind, gap.Remedy
 		pass.Report(report)
 	} else if after.IsStandIn() && !before.IsStandIn() {
+		report.Headline = "{apps} can no longer be checked in full"
 		report.Message = "{apps} is now checked only with made-up input, so nothing about it can be an error"
 		report.Cause, report.Remedy = "stand-in", "run synclint init, which shows what the configuration lacks"
 		pass.Report(report)
@@ -93,7 +94,7 @@ func reportLostRoots(pass *lint.Pass) {
 		gap := checked.Gaps[0]
 		pass.Report(lint.Report{
 			At: lint.Place{Path: checked.Location.Path, Line: checked.Location.Line}, Cause: gap.Kind, Remedy: gap.Remedy,
-			Message: fmt.Sprintf("%s can no longer be checked: %s", phrase.Few(names, 3), gap.Reason),
+			Symptom: phrase.Few(names, 3) + " can no longer be checked", Message: gap.Reason, Topic: checked.Name,
 		})
 	}
 }

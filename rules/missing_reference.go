@@ -36,7 +36,7 @@ var missingReference = &lint.Rule{
 
 var referenceOutcomes = map[lint.Effect]string{
 	lint.AppError:  "{apps} will be refused",
-	lint.SyncFails: "{apps} will fail to sync",
+	lint.SyncFails: failsToSync,
 	lint.SyncHangs: "the deletion of {apps} will hang",
 	lint.Unhealthy: "{apps} will turn unhealthy",
 	lint.NoEffect:  "{apps} could not be installed on a new cluster",
@@ -44,6 +44,7 @@ var referenceOutcomes = map[lint.Effect]string{
 
 func describeRemoved(report *lint.Report, missing lint.Reference, base *lint.Repository) {
 	report.At, report.Label = missing.At, "this removes "+missing.To.String()
+	report.Headline = referenceOutcomes[missing.Effect]
 	report.Message = fmt.Sprintf("%s, as %s needs %s: %s", referenceOutcomes[missing.Effect], missing.Object, missing.To, missing.Cause)
 	report.Remedy = fmt.Sprintf("keep %s until nothing needs it, and remove it in a later merge", missing.To)
 	if missing.Effect == lint.NoEffect {
@@ -57,7 +58,8 @@ func describeRemoved(report *lint.Report, missing lint.Reference, base *lint.Rep
 
 func describeUncreatedNamespace(report *lint.Report, missing lint.Reference) {
 	report.Label = "nothing creates this namespace"
-	report.Message = fmt.Sprintf("{apps} will fail to sync: %s goes to the namespace %s, which nothing creates, as CreateNamespace=true makes only %s",
+	report.Symptom = failsToSync
+	report.Message = fmt.Sprintf("%s goes to the namespace %s, which nothing creates, as CreateNamespace=true makes only %s",
 		missing.Object, missing.To.Name, missing.Meant)
 	report.Remedy = fmt.Sprintf("use one namespace for the destination and the objects, or add a Namespace named %s", missing.To.Name)
 	report.Related = []lint.Place{{Object: missing.Application.Manifest, Field: "/spec/destination/namespace", Message: "the one that is created"}}
@@ -65,7 +67,8 @@ func describeUncreatedNamespace(report *lint.Report, missing lint.Reference) {
 
 func describeNearMiss(report *lint.Report, missing lint.Reference) {
 	report.Label = "nothing makes this"
-	report.Message = fmt.Sprintf("%s: %s needs %s, which nothing makes", referenceOutcomes[missing.Effect], missing.Object, missing.To)
+	report.Symptom = referenceOutcomes[missing.Effect]
+	report.Message = fmt.Sprintf("%s needs %s, which nothing makes", missing.Object, missing.To)
 	report.Remedy = fmt.Sprintf("did you mean %q?", missing.Meant)
 	if strings.HasPrefix(missing.Meant, missing.To.Name+"-") {
 		report.Remedy = fmt.Sprintf("generate it in the same kustomization and namespace, so that Kustomize writes %s here", missing.Meant)

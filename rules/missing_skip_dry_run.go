@@ -78,7 +78,8 @@ func skipDryRunOnResource(d lint.Dependency, object *lint.Object) lint.Report {
 	source.Message = "this brings the kind, but only once it is applied"
 	report := lint.Report{
 		Object: object, Fields: []string{d.Field}, Applications: []*lint.Application{d.Consumer},
-		Message: fmt.Sprintf("{apps} cannot sync on a new cluster: Argo CD looks up %s before any wave, "+
+		Symptom: failsOnNewCluster,
+		Message: fmt.Sprintf("Argo CD looks up %s before any wave, "+
 			"and that kind exists only after %s has been applied", d.Name, sourceName(d)),
 		Label: "not served yet", Related: []lint.Place{source},
 		Remedy: "add to " + object.String() + ":" + annotationsYAML(lines...), Edits: edits, Unsafe: true,

@@ -140,7 +140,8 @@ func reversedReport(group []lint.Dependency, limits waveLimits) lint.Report {
 		why = fmt.Sprintf("it needs %s from %s, which %s holds back until %s is healthy",
 			needs, d.Provider.Name, parent.Name, stepName(d.Then))
 	}
-	report.Message = "{apps} cannot sync on a new cluster: " + why
+	report.Symptom = failsOnNewCluster
+	report.Message = why
 	report.Doubts = []string{d.Doubt}
 	if d.First != nil {
 		report.Related = append(report.Related, waveOf(d.First, "the provider comes later"))
@@ -152,6 +153,13 @@ func raceReport(group []lint.Dependency, limits waveLimits) lint.Report {
 	d := group[0]
 	report, needs := dependencyReport(group, limits)
 	report.Severity = lint.Warning
+	// A provider that comes with the same merge is as late on a running cluster as on a new one.
+	report.FirstInstall = !slices.ContainsFunc(group, func(d lint.Dependency) bool { return d.Arriving })
+	report.Headline = "{apps} may lose a race with what this change adds"
+	if report.FirstInstall {
+		report.Headline = "{apps} may lose a race on a first install"
+	}
+	report.Topic = report.Headline
 	switch {
 	case len(gather.By(group, providerOf)) > 1:
 		pointAtWave(&report, d.Consumer.Manifest, "may come too soon")

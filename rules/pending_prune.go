@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/synclint/synclint/lint"
+import (
+	"fmt"
+
+	"github.com/synclint/synclint/lint"
+)
 
 var pendingPrune = &lint.Rule{
 	ID:       "pending-prune",
@@ -16,13 +20,15 @@ var pendingPrune = &lint.Rule{
 			report := lint.Report{
 				Object: removal.Object, Applications: []*lint.Application{removal.Application}, At: removal.At,
 				Effect: removal.Effect, Cause: "kept", Label: "this removes " + removal.Object.String(), Doubts: removal.Doubts,
-				Message: "{apps} will stay OutOfSync: " + removal.Cause, Remedy: removal.Steps,
+				Symptom: "{apps} will stay OutOfSync", Message: removal.Cause, Remedy: removal.Steps,
+				Topic: fmt.Sprint(removal.At.Path, removal.At.Line, removal.Effect),
 			}
 			switch removal.Effect {
 			case lint.SyncHangs:
-				report.Message = "{apps} will hang: " + removal.Cause
+				report.Symptom = "{apps} will hang"
 			case lint.NoEffect:
-				report.Severity, report.Message = lint.Note, removal.Cause
+				report.Severity = lint.Note
+				report.Symptom = ""
 			}
 			pass.Report(report)
 		}

@@ -30,12 +30,13 @@ func checkPolicies(pass *lint.Pass) error {
 			Fields:  d.Fields,
 			Policy:  &d.Policy,
 			Cause:   denialCause(d),
-			Message: denialMessage(d),
+			Topic:   denialCause(d),
 			Label:   denialLabel(d),
 			Remedy:  denialRemedy(d),
 			Related: denialPlaces(d),
 			Blame:   denialBlame(d),
 		}
+		describeDenial(&report, d)
 		switch {
 		case d.Mode != "enforce" && d.Kind != lint.BrokenPolicy:
 			report.Severity = lint.Note
@@ -76,26 +77,38 @@ func deniedSubject(d lint.PolicyDenial) string {
 	return fmt.Sprintf("the %s of %s", childNouns[d.Child], d.Object)
 }
 
-func denialMessage(d lint.PolicyDenial) string {
+func describeDenial(report *lint.Report, d lint.PolicyDenial) {
 	policy := policyName(d.Policy)
 	subject := deniedSubject(d)
 	switch {
 	case d.Kind == lint.BrokenPolicy && d.Mode == "enforce" && d.Policy.Kind == templateKind:
-		return fmt.Sprintf("{apps} will fail to sync: Gatekeeper refuses %s: %s", subject, d.Message)
+		report.Symptom = failsToSync
+		report.Message = fmt.Sprintf("Gatekeeper refuses %s: %s", subject, d.Message)
 	case d.Kind == lint.BrokenPolicy && d.Mode == "enforce":
-		return fmt.Sprintf("{apps} will fail to sync: Kyverno refuses %s: %s", subject, d.Message)
+		report.Symptom = failsToSync
+		report.Message = fmt.Sprintf("Kyverno refuses %s: %s", subject, d.Message)
 	case d.Kind == lint.BrokenPolicy:
-		return fmt.Sprintf("in {apps}, an expression of %s does not compile, so it was not run: %s", subject, d.Message)
+		report.Headline = "a policy of {apps} does not compile"
+		report.Message = fmt.Sprintf("in {apps}, an expression of %s does not compile, so it was not run: %s",
+			subject, d.Message)
+	case d.Mode == "warn":
+		report.Headline = "a policy warns of {apps}"
+		report.Message = fmt.Sprintf("in {apps}, %s warns of %s: %s", policy, subject, d.Message)
+	case d.Mode == "audit":
+		report.Headline = "a policy logs a violation in {apps}"
+		report.Message = fmt.Sprintf("in {apps}, %s logs %s as a violation: %s", policy, subject, d.Message)
+	case d.Tolerated:
+		report.Headline = "an object of {apps} could not be created again"
+		report.Message = fmt.Sprintf("in {apps}, %s lets %s be updated, but would refuse to create it again: %s",
+			policy, subject, d.Message)
+	default:
+		describeEnforcement(report, d)
 	}
-	switch d.Mode {
-	case "warn":
-		return fmt.Sprintf("in {apps}, %s warns of %s: %s", policy, subject, d.Message)
-	case "audit":
-		return fmt.Sprintf("in {apps}, %s logs %s as a violation: %s", policy, subject, d.Message)
-	}
-	if d.Tolerated {
-		return fmt.Sprintf("in {apps}, %s lets %s be updated, but would refuse to create it again: %s", policy, subject, d.Message)
-	}
+}
+
+func describeEnforcement(report *lint.Report, d lint.PolicyDenial) {
+	policy := policyName(d.Policy)
+	subject := deniedSubject(d)
 	refusal := policy + " refuses " + subject
 	switch d.Kind {
 	case lint.PolicyError:
@@ -103,13 +116,13 @@ func denialMessage(d lint.PolicyDenial) string {
 	case lint.InvalidMutation:
 		refusal = fmt.Sprintf("%s makes %s invalid", policy, subject)
 	}
-	symptom := map[lint.Effect]string{
-		lint.SyncFails: "{apps} will fail to sync",
+	report.Symptom = map[lint.Effect]string{
+		lint.SyncFails: failsToSync,
 		lint.SyncHangs: "{apps} will never finish syncing",
 		lint.Unhealthy: "{apps} will sync, but not run",
 		lint.NoEffect:  "{apps} will get through a first sync only because the policy comes in a later wave",
 	}[d.Effect]
-	return fmt.Sprintf("%s: %s: %s", symptom, refusal, d.Message)
+	report.Message = refusal + ": " + d.Message
 }
 
 // denialBlame leads to the edit that has made a policy stricter, if there is one.

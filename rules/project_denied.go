@@ -51,20 +51,22 @@ func denied(denial lint.Denial) lint.Report {
 	report := lint.Report{
 		Object: denial.Object, Applications: []*lint.Application{application}, Fields: []string{denial.Field},
 		Label: "not allowed", Doubts: []string{denial.Doubt},
+		Topic:   project.Name + " " + denial.List,
 		Cause:   strings.Join([]string{project.Name, denial.List, denial.What}, " "),
-		Message: fmt.Sprintf("{apps} will be refused: project %s does not allow %s", project.Name, denial.What),
+		Symptom: "{apps} will be refused",
+		Message: fmt.Sprintf("project %s does not allow %s", project.Name, denial.What),
 		Remedy:  fmt.Sprintf("take it off the %s of project %s, or use another project", denial.List, project.Name),
 		Related: []lint.Place{{Object: project, Field: "/spec/" + denial.List, Message: "the project's " + denial.List}},
 	}
 	switch {
 	case denial.List == "":
-		report.Message = "{apps} will be refused: the repository has no project " + denial.What
+		report.Message = "the repository has no project " + denial.What
 		report.Label = "no such project"
 		report.Remedy = "write project: " + project.Name
 		report.Related = []lint.Place{nameOf(project, "a project of nearly that name")}
 	case denial.Object != application.Manifest || denial.Field == syncOptions:
 		report.Effect = lint.SyncFails
-		report.Message = fmt.Sprintf("{apps} will fail to sync: project %s does not allow %s", project.Name, denial.What)
+		report.Symptom = failsToSync
 	case denial.Spelling != "":
 		report.Message += ", as it lists it only in the spelling " + denial.Spelling
 	}

@@ -16,16 +16,21 @@ var renderError = &lint.Rule{
 		for _, failure := range pass.Failures() {
 			report := lint.Report{
 				Object: failure.Object, Applications: failure.Applications, At: failure.At,
-				Message: "{apps} cannot be rendered: " + failure.Message, Remedy: cmp.Or(failure.Remedy, "correct the source"),
-				Cause: failure.Cause,
+				Symptom: "{apps} cannot be rendered", Message: failure.Message,
+				Remedy: cmp.Or(failure.Remedy, "correct the source"),
+				Cause:  failure.Cause,
 			}
 			if len(failure.Applications) == 0 {
-				report.Message = "this root cannot be applied: " + failure.Message
+				report.Symptom = "this root cannot be applied"
 			}
 			if failure.At.Path == "" && failure.At.Field != "" {
 				report.Fields = []string{failure.At.Field}
 			} else if failure.At.Path != "" && failure.Object != nil {
 				report.Related = []lint.Place{nameOf(failure.Object, "rendered for this "+failure.Object.Kind)}
+			}
+			// A field of an Application shows what is wrong with it. A line of a source says little without the message.
+			if failure.At.Path != "" {
+				report.Topic = failure.Message
 			}
 			report.Doubts = []string{failure.Doubt}
 			pass.Report(report)

@@ -96,6 +96,7 @@ func (e *ignoreEntry) checkFrozen(pass *lint.Pass, path ignoredPath) {
 		list, respectOption)
 	remedy := "spell out the defaults or use server-side diff, and delete the entry; or drop " + respectOption
 	report := e.report(path.part, problem, remedy)
+	report.Headline = "syncs of {apps} will drop edits to a list"
 	report.Applications = affected
 	pass.Report(report)
 }
@@ -108,7 +109,9 @@ func (e *ignoreEntry) isTooWide(path ignoredPath) bool {
 func (e *ignoreEntry) tooWide(path ignoredPath) (lint.Report, bool) {
 	const remedy = "name the object, and the fields that really differ; without the entry, synclint shows them"
 	risky := func(format string, args ...any) lint.Report {
-		return e.report(path.part, fmt.Sprintf(format, args...), remedy)
+		report := e.report(path.part, fmt.Sprintf(format, args...), remedy)
+		report.Headline = "an ignoreDifferences entry hides too much"
+		return report
 	}
 	pointer := path.pointer
 	isNamed := e.Name != ""

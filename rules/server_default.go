@@ -26,6 +26,7 @@ func checkDefaults(pass *lint.Pass) error {
 		}
 		report := driftReport(d, fmt.Sprintf(what, d.Object, few(keysOf(d.Fields))))
 		report.Cause = strings.TrimSpace("defaults " + d.Source)
+		report.Topic = report.Cause + " " + d.Object.Kind
 		report.Label = "defaults are added here"
 		annotation, edit := serverSideDiff(d.Object.Application)
 		report.Remedy = "turn on server-side diff for " + d.Object.Application.Name + ":" + annotation

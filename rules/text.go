@@ -7,6 +7,12 @@ import (
 	"github.com/synclint/synclint/internal/phrase"
 )
 
+// The symptoms that several rules share.
+const (
+	failsToSync       = "{apps} will fail to sync"
+	failsOnNewCluster = "{apps} cannot sync on a new cluster"
+)
+
 // few lists up to four distinct words, and counts the rest.
 func few(words []string) string { return phrase.Few(phrase.Distinct(words), 4) }
 

@@ -39,7 +39,8 @@ func checkSize(pass *lint.Pass, object *lint.Object, doubts ...string) {
 	}
 	report := lint.Report{
 		Object: object, At: lint.Place{Field: "/metadata/name"}, Cause: "size", Doubts: doubts, Unsafe: true,
-		Message: fmt.Sprintf("{apps} will fail to sync: client-side apply needs %d bytes of annotations for %s, "+
+		Symptom: failsToSync,
+		Message: fmt.Sprintf("client-side apply needs %d bytes of annotations for %s, "+
 			"and the limit is %d", size, object, maxAnnotationBytes),
 	}
 	if object.IsEditable() {

@@ -65,9 +65,9 @@ func severityOf(misfit lint.Misfit) lint.Severity {
 }
 
 var misfitOutcomes = map[lint.Effect]string{
-	lint.OutOfSync: "{apps} will stay OutOfSync: ",
-	lint.SyncFails: "{apps} will fail to sync: ",
-	lint.AppError:  "{apps} will fail to compare: ",
+	lint.OutOfSync: "{apps} will stay OutOfSync",
+	lint.SyncFails: failsToSync,
+	lint.AppError:  "{apps} will fail to compare",
 }
 
 func describeMisfit(misfit lint.Misfit) lint.Report {
@@ -77,6 +77,7 @@ func describeMisfit(misfit lint.Misfit) lint.Report {
 		Object: object, Fields: []string{misfit.Field}, At: lint.Place{Field: misfit.Field}, Effect: misfit.Effect,
 	}
 	report.Cause = string(misfit.Kind) + " " + keysOf(report.Fields)[0]
+	report.Headline = "a field does not fit its schema"
 	switch misfit.Kind {
 	case lint.WrongType:
 		report.Message = fmt.Sprintf("%s of %s must be %s", dotted(misfit.Field), object, typeNames[misfit.Detail])
@@ -101,7 +102,7 @@ func describeMisfit(misfit lint.Misfit) lint.Report {
 		report.Remedy += "; if it does not come from your values, use another version of the source"
 	}
 	if object.Application != nil {
-		report.Message = misfitOutcomes[misfit.Effect] + report.Message
+		report.Symptom = misfitOutcomes[misfit.Effect]
 	}
 	return report
 }
@@ -135,8 +136,8 @@ func describeForeignBlock(report *lint.Report, misfit lint.Misfit, fields []stri
 	report.Cause = "foreign block " + keysOf([]string{parent})[0]
 	report.Label = "unknown fields"
 	report.Edits = nil
-	report.Message = misfitOutcomes[misfit.Effect] +
-		fmt.Sprintf("%s of %s has %s, which its schema lacks", dotted(parent), misfit.Object, few(keysOf(fields)))
+	report.Message = fmt.Sprintf("%s of %s has %s, which its schema lacks",
+		dotted(parent), misfit.Object, few(keysOf(fields)))
 	report.Remedy = "check what fills this block: it looks meant for another place or version"
 }
 

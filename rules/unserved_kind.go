@@ -53,8 +53,9 @@ var toolGroups = map[string]string{
 
 func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
 	report := lint.Report{Object: object, At: lint.Place{Field: "/apiVersion"}, Cause: apiVersion, Label: "not served"}
+	report.Symptom = failsToSync
 	if tool := toolGroups[object.Group]; tool != "" {
-		report.Message = fmt.Sprintf("{apps} will fail to sync: this %s is read as a manifest, but only %s knows that kind",
+		report.Message = fmt.Sprintf("this %s is read as a manifest, but only %s knows that kind",
 			object.Kind, tool)
 		report.Remedy = "exclude the file from the source"
 		if tool == "Kustomize" {
@@ -70,7 +71,7 @@ func unserved(object *lint.Object, apiVersion string) (lint.Report, bool) {
 	if why == "" {
 		return report, false
 	}
-	report.Message = fmt.Sprintf("{apps} will fail to sync: %s is not served as %q: %s", object, apiVersion, why)
+	report.Message = fmt.Sprintf("%s is not served as %q: %s", object, apiVersion, why)
 	report.Remedy = "delete it, or correct its apiVersion and kind"
 	if instead != "" {
 		report.Remedy = "use apiVersion: " + instead + ", with the fields of that version"
@@ -98,7 +99,8 @@ func excluded(objects []*lint.Object) lint.Report {
 	report := lint.Report{
 		Severity: lint.Warning, Effect: lint.NoEffect,
 		Object: objects[0], At: lint.Place{Field: "/kind"}, Cause: "excluded", Label: "excluded",
-		Message: fmt.Sprintf("{apps} will never apply any %s: Argo CD's resource exclusions cover that kind", objects[0].Kind),
+		Symptom: "{apps} will never apply any " + objects[0].Kind, Topic: objects[0].Kind,
+		Message: "Argo CD's resource exclusions cover that kind",
 		Remedy:  "set resource.exclusions in argocd-cm to a list without that kind, or delete them",
 	}
 	for i, object := range objects {

@@ -64,6 +64,7 @@ func unstable(d lint.Drift, others ...lint.Drift) lint.Report {
 	report := driftReport(d, what)
 	report.Label = "differs at each render"
 	report.Cause = cmp.Or(d.Source, "unstable")
+	report.Topic = d.Why
 	adviseIgnoring(&report, cmp.Or(d.Remedy, "give the chart a fixed value or an existing Secret"), d, others...)
 	return report
 }

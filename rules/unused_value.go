@@ -17,11 +17,18 @@ var unusedValue = &lint.Rule{
 	Doc:      page("unused-value"),
 	Run: func(pass *lint.Pass) error {
 		for _, value := range pass.UnreadValues() {
-			pass.Report(lint.Report{
+			report := lint.Report{
 				Object: value.Application.Manifest, Applications: []*lint.Application{value.Application}, At: value.At,
 				Message: fmt.Sprintf("the value %s has no effect in {apps}: chart %s cannot read it", valuePath(value.Key), value.Chart),
 				Label:   "never read", Remedy: adviseOnValue(value), Cause: valuePath(withoutIndexes(value.Key)),
-			})
+				Headline: "a Helm value has no effect in {apps}",
+			}
+			// The near misses of one chart tend to share a slip, such as a wrong parent. The rest all want deleting.
+			report.Topic = "left over"
+			if value.Meant != nil {
+				report.Topic = "near misses of " + value.Chart
+			}
+			pass.Report(report)
 		}
 		return nil
 	},

@@ -98,7 +98,11 @@ func describeDeadlock(d lint.Deadlock) lint.Report {
 			stepName(d.Object), d.Waiter, d.Needs, comes, laterStepName(d))
 		report.Label = "not there yet"
 	}
-	report.Message = "{apps} will hang on a first sync: " + why
+	report.Symptom = "{apps} will hang on a first sync"
+	report.Message = why
+	if d.Later != nil {
+		report.Topic = report.Label + " " + d.Later.Kind
+	}
 	return report
 }
 

@@ -21,6 +21,7 @@ type outputs struct {
 	formats []string
 	notes   bool
 	quiet   bool
+	all     bool
 }
 
 func (o *outputs) addFlags(command *cobra.Command) {
@@ -29,6 +30,7 @@ func (o *outputs) addFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&o.notes, "notes", false, "show notes, and every gap and assumption, in the text report")
 	command.Flags().BoolVarP(&o.quiet, "quiet", "q", false,
 		"in the text report, show only the findings, and one line if something could not be checked")
+	command.Flags().BoolVar(&o.all, "all", false, "give each finding its own entry, in full, in text and Markdown")
 	offer(command, "format", report.Formats())
 }
 
@@ -74,7 +76,7 @@ func (o *outputs) validate() error {
 }
 
 func (o *outputs) write(stdout io.Writer, config *lint.Config, result *lint.Result) error {
-	options := report.Options{Notes: o.notes, Quiet: o.quiet, Version: buildVersion()}
+	options := report.Options{Notes: o.notes, Quiet: o.quiet, All: o.all, Version: buildVersion()}
 	if root, err := os.OpenRoot(config.Root()); err == nil {
 		defer root.Close()
 		options.ReadFile = func(path string) ([]byte, error) { return root.ReadFile(filepath.FromSlash(path)) }

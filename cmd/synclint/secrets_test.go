@@ -180,6 +180,7 @@ func TestNoCommandShowsASecret(t *testing.T) {
 	// Each command line must print its text, or the test would pass on a command that failed early.
 	runs := [][2]string{
 		{"check --notes --verbose", "unknown-field"},
+		{"check --all", "unknown-field"},
 		{"check --fix=unsafe --dry-run", "skipCrds"},
 		{"check --quiet --project default", "unknown-field"},
 		{"check --path nowhere", "no Application"},

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// AppsMark stands in a rule's text for the names of the Applications.
+const AppsMark = "{apps}"
+
 // And returns "", "a", "a and b" or "a, b and c".
 func And(words []string) string {
 	last := len(words) - 1

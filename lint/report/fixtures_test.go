@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/synclint/synclint/lint"
@@ -93,6 +94,25 @@ func resultQuoting(text string, line, column, endColumn int) *lint.Result {
 		Assumptions: []string{text},
 		Rules:       []*lint.Rule{{ID: text, Summary: text, Doc: text, Severity: lint.Error}},
 	}
+}
+
+// foldedQuoting repeats the finding of resultQuoting until there are entries of every form: folded, under a changed
+// line, and in brief.
+func foldedQuoting(quoting *lint.Result, text string) *lint.Result {
+	result := *quoting
+	result.Findings = nil
+	for i := range 40 {
+		f := quoting.Findings[0]
+		f.Snippet += fmt.Sprint(i % 3)
+		f.Location.Line += i
+		// The long word puts the text at the start of a line.
+		f.Gist = lint.Gist{Topic: fmt.Sprint(i / 2), Headline: "{apps} " + text, Detail: strings.Repeat("x", 98) + " " + text}
+		if i < 4 {
+			f.Gist.Change, f.Gist.ChangeSnippet = quoting.Findings[0].Location, text
+		}
+		result.Findings = append(result.Findings, f)
+	}
+	return &result
 }
 
 // manyFindings returns n warnings on different lines, and then one error.

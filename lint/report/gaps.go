@@ -2,7 +2,10 @@ package report
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -19,6 +22,8 @@ type sharedGap struct {
 type gapGroup struct {
 	remedy string
 	gaps   []*sharedGap
+	// remediesDiffer is set if remedy is only that of the first Application.
+	remediesDiffer bool
 }
 
 // groupGaps returns the gaps of a Result, once each, with the remedy that closes the most first.
@@ -57,8 +62,50 @@ func withoutReported(groups []*gapGroup) []*gapGroup {
 	})
 }
 
+// withReasonsMerged makes one group of those that have one and the same gap, with a remedy that names each one's own
+// file or set. The groups that concern the most Applications come first.
+func withReasonsMerged(groups []*gapGroup) []*gapGroup {
+	type key struct {
+		kind, reason string
+		alone        *gapGroup
+	}
+	keyOf := func(group *gapGroup) key {
+		if len(group.gaps) > 1 {
+			return key{alone: group}
+		}
+		return key{kind: group.gaps[0].Kind, reason: group.gaps[0].Reason}
+	}
+	var merged []*gapGroup
+	for _, alike := range gather.By(groups, keyOf) {
+		if len(alike) == 1 {
+			merged = append(merged, alike[0])
+			continue
+		}
+		gap := *alike[0].gaps[0]
+		gap.applications = applicationsOf(alike...)
+		merged = append(merged, &gapGroup{remedy: alike[0].remedy, gaps: []*sharedGap{&gap}, remediesDiffer: true})
+	}
+	slices.SortStableFunc(merged, func(a, b *gapGroup) int { return len(applicationsOf(b)) - len(applicationsOf(a)) })
+	return merged
+}
+
+func applicationsOf(groups ...*gapGroup) []string {
+	var names []string
+	for _, group := range groups {
+		for _, gap := range group.gaps {
+			names = append(names, gap.applications...)
+		}
+	}
+	return phrase.Distinct(names)
+}
+
 // describe returns the printable reason, and up to limit of the Applications.
 func (g *sharedGap) describe(limit int) string {
+	// A file that could not be read stands in for its Applications, and is not named twice.
+	isOnlyFile := len(g.applications) == 1 && g.applications[0] == g.location.Path
+	if isOnlyFile && strings.HasPrefix(g.Reason, g.location.Path) {
+		return Printable(g.Reason)
+	}
 	return Printable(g.Reason) + " (" + nameList(g.applications, limit) + ")"
 }
 

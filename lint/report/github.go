@@ -13,6 +13,9 @@ import (
 // annotationBytes is the most of a message that the runner keeps.
 const annotationBytes = 4096
 
+// annotationRelated is how many related places an annotation lists.
+const annotationRelated = 5
+
 var (
 	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
@@ -67,7 +70,7 @@ func annotateFinding(out *bytes.Buffer, f *lint.Finding) {
 	}
 	properties = append(properties, "title="+commandProperty.Replace(Printable(f.Rule)))
 	lines := append([]string{Printable(f.Message)}, details(f)...)
-	for _, related := range f.Related[:min(len(f.Related), textRelated)] {
+	for _, related := range f.Related[:min(len(f.Related), annotationRelated)] {
 		lines = append(lines, "See: "+relatedLine(related))
 	}
 	annotate(out, annotationLevel(f.Severity), properties, lines)

@@ -56,9 +56,13 @@ func FuzzWrite(f *testing.F) {
 		if !json.Valid([]byte(reports["json"])) || !json.Valid([]byte(reports["gitlab"])) {
 			t.Error("invalid JSON")
 		}
+		for _, options := range []Options{{}, {All: true}} {
+			checkLogLines(t, "text", written(t, "text", foldedQuoting(result, text), options))
+		}
 		checkJUnit(t, reports["junit"], text)
 		checkSARIF(t, reports["sarif"], text)
 		checkMarkdown(t, reports["markdown"], text)
+		checkLogLines(t, "markdown", written(t, "markdown", foldedQuoting(result, text), Options{}))
 	})
 }
 
@@ -126,7 +130,7 @@ var gfm = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote
 func checkMarkdown(t *testing.T, report, text string) {
 	t.Helper()
 	source := []byte(report)
-	most := map[string]int{"Document": 1, "Heading": 4, "Paragraph": 5, "List": 3, "ListItem": 6, "TextBlock": 6,
+	most := map[string]int{"Document": 1, "Heading": 4, "Paragraph": 7, "List": 3, "ListItem": 6, "TextBlock": 6,
 		"Emphasis": 3, "FencedCodeBlock": 3}
 	headings := 0
 	err := ast.Walk(gfm.Parser().Parse(mdtext.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {

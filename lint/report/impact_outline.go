@@ -158,10 +158,11 @@ func (o outliner) list(names []string, limit int) string {
 }
 
 func (o outliner) cut(lines []string, limit int, noun string) []string {
-	if o.isWhole || len(lines) <= limit+1 {
+	shown, rest := firstFew(lines, limit)
+	if o.isWhole || rest == 0 {
 		return lines
 	}
-	return append(lines[:limit:limit], "and "+phrase.Count(len(lines)-limit, noun))
+	return append(slices.Clip(shown), "and "+phrase.Count(rest, noun))
 }
 
 func (o outliner) unknowns(unknowns []lint.Unknown) section {

@@ -13,19 +13,23 @@ import (
 const (
 	markdownFindingsBytes = 800 << 10
 	markdownListBytes     = 64 << 10
-	markdownRelated       = 10
+	markdownCountsBytes   = 16 << 10
 	markdownNames         = 20
 )
 
-func writeMarkdown(out *bytes.Buffer, result *lint.Result, _ Options) error {
+func writeMarkdown(out *bytes.Buffer, result *lint.Result, options Options) error {
 	fmt.Fprintf(out, "## synclint\n\n**%s**\n\n%s\n", verdict(result, true), markdownText(result.CoverageSummary()))
 
-	findings := bySeverity(result.Findings)
-	writeBlocks(out, markdownFindingsBytes, "finding", len(findings), func(i int) string {
-		return markdownFinding(&findings[i])
+	entries := fold(result.Findings, options)
+	writeBlocks(out, markdownFindingsBytes, "finding", len(entries), func(i int) string {
+		return markdownEntry(entries[i])
 	})
 
-	if groups := groupGaps(result); len(groups) > 0 {
+	groups := groupGaps(result)
+	if !options.All {
+		groups = withReasonsMerged(groups)
+	}
+	if len(groups) > 0 {
 		out.WriteString("\n### Not checked\n")
 		writeBlocks(out, markdownListBytes, "group", len(groups), func(i int) string { return markdownGaps(groups[i]) })
 	}
@@ -33,6 +37,14 @@ func writeMarkdown(out *bytes.Buffer, result *lint.Result, _ Options) error {
 		out.WriteString("\n### Assumptions\n\n")
 		writeBlocks(out, markdownListBytes, "assumption", len(result.Assumptions), func(i int) string {
 			return "- " + markdownText(result.Assumptions[i]) + "\n"
+		})
+	}
+	if len(result.Findings) > 1 {
+		out.WriteString("\n### By rule\n\n")
+		counts := countByRule(result.Findings)
+		writeBlocks(out, markdownCountsBytes, "rule", len(counts), func(i int) string {
+			count := phrase.Count(counts[i].findings, string(counts[i].severity))
+			return "- " + markdownCode(counts[i].rule) + ": " + markdownText(count) + "\n"
 		})
 	}
 	return nil
@@ -56,46 +68,6 @@ func writeBlocks(out *bytes.Buffer, room int, noun string, n int, block func(int
 	}
 }
 
-func markdownFinding(f *lint.Finding) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "\n### %s %s", markdownText(string(f.Severity)), markdownCode(f.Rule))
-	if f.Location.Path != "" {
-		out.WriteString(" at " + markdownCode(position(f.Location)))
-	}
-	fmt.Fprintf(&out, "\n\n%s\n", markdownText(f.Message))
-
-	var items []string
-	var source excerpt
-	if f.Snippet != "" {
-		source = newExcerpt(f.Snippet, f.Location)
-		lines := []string{source.line}
-		if source.carets > 0 {
-			lines = append(lines, strings.TrimRight(source.marks()+" "+Printable(f.Label), " "))
-		}
-		out.WriteString(markdownFence("text", lines))
-	}
-	if source.carets == 0 && f.Label != "" {
-		items = append(items, "Here: "+markdownText(f.Label))
-	}
-	for i, related := range f.Related {
-		if i == markdownRelated {
-			items = append(items, "and "+phrase.Count(len(f.Related)-i, "more place"))
-			break
-		}
-		see := "See " + markdownCode(position(related.Location)) + ": " + markdownText(related.Message)
-		items = append(items, strings.TrimSuffix(see, ": "))
-	}
-	if len(f.Applications) > 1 {
-		names := markdownText(nameList(f.Applications, markdownNames))
-		items = append(items, phrase.Count(len(f.Applications), "Application")+": "+names)
-	}
-	if len(items) > 0 {
-		out.WriteString("\n- " + strings.Join(items, "\n- ") + "\n")
-	}
-	out.WriteString(markdownRemedy(remedy(f)))
-	return out.String()
-}
-
 func markdownGaps(group *gapGroup) string {
 	var out strings.Builder
 	out.WriteString("\n")
@@ -107,15 +79,15 @@ func markdownGaps(group *gapGroup) string {
 		fmt.Fprintf(&out, "- %s\n", markdownText(gap.describe(namesShown)))
 	}
 	lines := printableLines(group.remedy)
-	out.WriteString(markdownRemedy(lines[0], lines[1:]))
+	out.WriteString(markdownRemedy(fixTitle(group.remediesDiffer), lines[0], lines[1:]))
 	return out.String()
 }
 
-func markdownRemedy(advice string, yaml []string) string {
+func markdownRemedy(title, advice string, yaml []string) string {
 	if advice == "" && len(yaml) == 0 {
 		return ""
 	}
-	text := "\n**Fix:** " + markdownText(advice) + "\n"
+	text := "\n**" + strings.ToUpper(title[:1]) + title[1:] + ":** " + markdownText(advice) + "\n"
 	if len(yaml) > 0 {
 		text += markdownFence("yaml", yaml)
 	}

@@ -15,6 +15,14 @@ const namesShown = 5
 // nameList returns printable text such as "a, b and 7 more".
 func nameList(names []string, limit int) string { return Printable(phrase.First(names, limit)) }
 
+// firstFew returns up to limit items, and counts the rest. One item takes no more room than its count, and is kept.
+func firstFew[T any](items []T, limit int) (shown []T, rest int) {
+	if len(items)-1 <= limit {
+		return items, 0
+	}
+	return items[:limit], len(items) - limit
+}
+
 // position returns printable path:line:column, without the parts that are not known.
 func position(at lint.Location) string {
 	switch {
@@ -60,6 +68,14 @@ func remedy(f *lint.Finding) (advice string, yaml []string) {
 	return advice, yaml
 }
 
+// fixTitle introduces a remedy that is shown for several things.
+func fixTitle(remediesDiffer bool) string {
+	if remediesDiffer {
+		return "fix for the first"
+	}
+	return "fix"
+}
+
 // details returns the printable lines that follow a finding's message in the formats that have only plain text.
 func details(f *lint.Finding) []string {
 	var lines []string
@@ -78,14 +94,17 @@ func details(f *lint.Finding) []string {
 // bySeverity returns the findings with the most severe first, and otherwise in their order.
 func bySeverity(findings []lint.Finding) []lint.Finding {
 	sorted := slices.Clone(findings)
-	slices.SortStableFunc(sorted, func(a, b lint.Finding) int {
-		switch {
-		case !b.Severity.AtLeast(a.Severity):
-			return -1
-		case !a.Severity.AtLeast(b.Severity):
-			return 1
-		}
-		return 0
-	})
+	slices.SortStableFunc(sorted, func(a, b lint.Finding) int { return compareSeverity(a.Severity, b.Severity) })
 	return sorted
+}
+
+// compareSeverity puts the more severe first.
+func compareSeverity(a, b lint.Severity) int {
+	switch {
+	case !b.AtLeast(a):
+		return -1
+	case !a.AtLeast(b):
+		return 1
+	}
+	return 0
 }

@@ -21,6 +21,9 @@ type Options struct {
 	Notes bool
 	// Quiet makes the text format show the findings alone, and one more line if something could not be checked.
 	Quiet bool
+	// All gives each finding an entry of its own in text and Markdown, and makes the text list everything in full.
+	// Without it, findings that have one cause are one entry.
+	All bool
 	// Version is the version of synclint, for the formats that name their tool.
 	Version string
 	// ReadFile reads a file by its path from the top of the repository. With it, SARIF results carry the line hash by

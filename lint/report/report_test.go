@@ -39,6 +39,8 @@ func TestGolden(t *testing.T) {
 		compare("typical."+format, written(t, format, typicalResult(), Options{Version: "1.2.3"}))
 		compare("clean."+format, written(t, format, cleanResult(), Options{Version: "1.2.3"}))
 	}
+	compare("folded.text", written(t, "text", foldedResult(), Options{}))
+	compare("folded.markdown", written(t, "markdown", foldedResult(), Options{}))
 	compare("notes.text", written(t, "text", typicalResult(), Options{Notes: true}))
 	compare("colour.text", strings.ReplaceAll(written(t, "text", typicalResult(), Options{Color: true}), "\x1b", "ESC"))
 }
@@ -127,13 +129,13 @@ func TestTextStaysShort(t *testing.T) {
 				lint.Gap{Kind: "error", Reason: strings.Repeat("long ", 500), Remedy: "repair " + name}))
 	}
 	short := written(t, "text", result, Options{})
-	if strings.Count(short, "\n") > 20 || len(short) > 2000 || !strings.Contains(short, "synclint apps lists these and 596 more gaps") {
+	if strings.Count(short, "\n") > 20 || len(short) > 2000 || !strings.Contains(short, "and 299 more with the same fix") {
 		t.Errorf("by default:\n%s", short)
 	}
 	if !strings.HasSuffix(short, "\n"+result.CoverageSummary()+"\n") {
 		t.Errorf("the coverage is not last:\n%s", short)
 	}
-	full := written(t, "text", result, Options{Notes: true})
+	full := strings.Join(strings.Fields(written(t, "text", result, Options{Notes: true})), " ")
 	for _, want := range []string{"assumption-50", "chart app-300 1.0.0", "repair app-300", strings.Repeat("long ", 500)} {
 		if !strings.Contains(full, want) {
 			t.Errorf("with Notes, %.30q is missing", want)
@@ -171,7 +173,7 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 	result.Findings[0].Remedy = "paste:\n" + strings.Repeat("a: b\n", 300_000)
 	for _, name := range numbered("app", 50) {
 		result.Applications = append(result.Applications,
-			checked(name, lint.NoCoverage, lint.Gap{Kind: "error", Reason: long, Remedy: name + long}))
+			checked(name, lint.NoCoverage, lint.Gap{Kind: "error", Reason: name + long, Remedy: name + long}))
 		result.Assumptions = append(result.Assumptions, name+long)
 	}
 	got := written(t, "markdown", result, Options{})

@@ -27,6 +27,11 @@ type excerpt struct {
 // marks returns the line of carets.
 func (e excerpt) marks() string { return strings.Repeat(" ", e.indent) + strings.Repeat("^", e.carets) }
 
+// labelled returns the line of carets, and a label after them.
+func (e excerpt) labelled(label string) string {
+	return strings.TrimRight(e.marks()+" "+Printable(label), " ")
+}
+
 // newExcerpt cuts a long line down to the part around at.
 func newExcerpt(line string, at lint.Location) excerpt {
 	glyphs := splitGlyphs(strings.TrimRight(line, "\r\n"))

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
@@ -20,40 +22,74 @@ type summary struct {
 
 func summarize(result *lint.Result) summary {
 	s := summary{Coverage: result.CoverageSummary()}
-	for _, f := range result.Findings {
-		switch f.Severity {
-		case lint.Error:
-			s.Errors++
-		case lint.Warning:
-			s.Warnings++
-		case lint.Note:
-			s.Notes++
-		}
+	for i := range result.Findings {
+		s.count(&result.Findings[i])
 	}
 	return s
+}
+
+func (s *summary) count(f *lint.Finding) {
+	switch f.Severity {
+	case lint.Error:
+		s.Errors++
+	case lint.Warning:
+		s.Warnings++
+	case lint.Note:
+		s.Notes++
+	}
+}
+
+// severities returns such as "2 errors" and "1 note".
+func (s *summary) severities() (counts []string) {
+	add := func(n int, noun string) {
+		if n > 0 {
+			counts = append(counts, phrase.Count(n, noun))
+		}
+	}
+	add(s.Errors, "error")
+	add(s.Warnings, "warning")
+	add(s.Notes, "note")
+	return counts
+}
+
+// ruleCount is how many findings a rule has of one severity.
+type ruleCount struct {
+	rule     string
+	severity lint.Severity
+	findings int
+}
+
+// countByRule returns the most severe first, and then the commonest.
+func countByRule(findings []lint.Finding) []ruleCount {
+	var counts []ruleCount
+	keyOf := func(f lint.Finding) ruleCount { return ruleCount{rule: f.Rule, severity: f.Severity} }
+	for _, group := range gather.By(findings, keyOf) {
+		counts = append(counts, ruleCount{group[0].Rule, group[0].Severity, len(group)})
+	}
+	slices.SortFunc(counts, func(a, b ruleCount) int {
+		return cmp.Or(compareSeverity(a.severity, b.severity), b.findings-a.findings, strings.Compare(a.rule, b.rule))
+	})
+	return counts
 }
 
 // verdict counts the findings, shown and hidden, in one line.
 func verdict(result *lint.Result, notesShown bool) string {
 	s := summarize(result)
-	var shown, hidden []string
-	add := func(list *[]string, n int, text string) {
+	var hidden []string
+	hide := func(n int, text string) {
 		if n > 0 {
-			*list = append(*list, text)
+			hidden = append(hidden, text)
 		}
 	}
-	add(&shown, s.Errors, phrase.Count(s.Errors, "error"))
-	add(&shown, s.Warnings, phrase.Count(s.Warnings, "warning"))
-	if notesShown {
-		add(&shown, s.Notes, phrase.Count(s.Notes, "note"))
-	} else {
-		add(&hidden, s.Notes, phrase.Count(s.Notes, "note")+" (see --notes)")
+	if !notesShown {
+		hide(s.Notes, phrase.Count(s.Notes, "note")+" (see --notes)")
+		s.Notes = 0
 	}
-	add(&hidden, result.Hidden.Suppressed, fmt.Sprintf("%d suppressed", result.Hidden.Suppressed))
-	add(&hidden, result.Hidden.Baselined, fmt.Sprintf("%d in the baseline", result.Hidden.Baselined))
-	add(&hidden, result.Hidden.Existing, fmt.Sprintf("%d already in the base revision", result.Hidden.Existing))
+	hide(result.Hidden.Suppressed, fmt.Sprintf("%d suppressed", result.Hidden.Suppressed))
+	hide(result.Hidden.Baselined, fmt.Sprintf("%d in the baseline", result.Hidden.Baselined))
+	hide(result.Hidden.Existing, fmt.Sprintf("%d already in the base revision", result.Hidden.Existing))
 
-	line := strings.Join(shown, ", ")
+	line := strings.Join(s.severities(), ", ")
 	if line == "" {
 		line = allClear(result)
 	}

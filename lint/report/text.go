@@ -4,19 +4,21 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
-// How much the text format shows without Options.Notes. It is what a commit hook prints, so it stays short.
+// How much the text format shows without Options.Notes or Options.All. It is what a commit hook prints, so it stays short.
 const (
-	textRelated     = 5
+	textLines       = 120
+	textInFull      = 3
 	textAssumptions = 4
 	textRemedies    = 3
-	textGapsEach    = 2
+	textGapsEach    = 1
 	textGapNames    = 2
 	textGapBytes    = 240
 )
@@ -42,69 +44,81 @@ type textWriter struct {
 
 func writeText(out *bytes.Buffer, result *lint.Result, options Options) error {
 	w := textWriter{out, options}
-	for i := range result.Findings {
-		if f := &result.Findings[i]; f.Severity != lint.Note || options.Notes {
-			w.finding(f)
-			w.line("")
-		}
+	findings := result.Findings
+	if !options.Notes {
+		findings = slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return f.Severity == lint.Note })
 	}
-	if options.Quiet {
-		w.shortfall(result)
-		return nil
-	}
-	start := out.Len()
-	w.assumptions(result.Assumptions)
-	w.gaps(withoutReported(groupGaps(result)))
-	if out.Len() > start {
-		w.line("")
-	}
-	// With no Application and no finding, the coverage line says it all.
-	if len(result.Applications)+len(result.Findings) > 0 || result.Hidden != (lint.Hidden{}) {
-		w.line(w.paint(bold, verdict(result, options.Notes)))
-	}
-	w.line(result.CoverageSummary())
+	footer := w.draft(func(w textWriter) { w.footer(result, findings) })
+	w.entries(fold(findings, options), w.limit(textLines)-countLines(footer))
+	out.WriteString(footer)
 	return nil
 }
 
-func (w textWriter) finding(f *lint.Finding) {
-	colour := severityStyles[f.Severity]
-	number := strconv.Itoa(max(f.Location.Line, 0))
-	gutter := strings.Repeat(" ", len(number))
-	aside := func(name, text string) {
-		w.line(gutter, " ", w.paint(blue, "="), " ", w.paint(bold, name+":"), " ", text)
+// entries writes the entries in full if they fit in room lines. Otherwise it shortens the last ones, as few as will do:
+// first to a headline, detail and place, and then, unless they are errors, by their detail too.
+func (w textWriter) entries(entries []entry, room int) {
+	texts := make([]string, len(entries))
+	for i, e := range entries {
+		texts[i] = w.draft(func(w textWriter) { w.entry(e) })
 	}
+	lines, inFull := countLines(texts...), len(entries)
+	abridge := func(i int, hasDetail bool) {
+		brief := w.draft(func(w textWriter) { w.briefEntry(entries[i], hasDetail) })
+		lines += countLines(brief) - countLines(texts[i])
+		texts[i] = brief
+	}
+	if lines > room {
+		room -= 2 // The brief ones have a title, and an empty line after them.
+	}
+	for lines > room && inFull > textInFull {
+		inFull--
+		abridge(inFull, true)
+	}
+	for i := len(entries) - 1; lines > room && i >= inFull && entries[i].first().Severity != lint.Error; i-- {
+		abridge(i, false)
+	}
+	w.out.WriteString(strings.Join(texts[:inFull], ""))
+	if inFull < len(entries) {
+		w.line(w.paint(bold, "In brief ("+seeAll+"):"))
+		w.out.WriteString(strings.Join(texts[inFull:], ""))
+		w.line("")
+	}
+}
 
-	w.line(w.paint(colour, Printable(fmt.Sprintf("%s[%s]", f.Severity, f.Rule))), w.paint(bold, ": "+Printable(f.Message)))
-	if f.Location.Path != "" {
-		w.line(gutter, w.paint(blue, "-->"), " ", position(f.Location))
+// footer writes what comes after the findings that are shown.
+func (w textWriter) footer(result *lint.Result, shown []lint.Finding) {
+	if w.options.Quiet {
+		w.shortfall(result)
+		return
 	}
-	var source excerpt
-	if f.Snippet != "" && f.Location.Line > 0 {
-		source = newExcerpt(f.Snippet, f.Location)
-		w.line(w.paint(blue, number+" |"), " ", source.line)
+	start := w.out.Len()
+	w.assumptions(result.Assumptions)
+	gaps := withoutReported(groupGaps(result))
+	if !w.showsAll() {
+		gaps = withReasonsMerged(gaps)
 	}
-	if source.carets > 0 {
-		marks := strings.TrimRight(source.marks()+" "+Printable(f.Label), " ")
-		w.line(gutter, " ", w.paint(blue, "|"), " ", w.paint(colour, marks))
-	} else if f.Label != "" {
-		aside("here", Printable(f.Label))
+	w.gaps(gaps)
+	if w.out.Len() > start {
+		w.line("")
 	}
-	related := f.Related[:min(len(f.Related), w.limit(textRelated))]
-	for _, place := range related {
-		aside("see", relatedLine(place))
+	if len(shown) > 1 {
+		w.ruleCounts(countByRule(shown))
 	}
-	if rest := len(f.Related) - len(related); rest > 0 {
-		aside("see", phrase.Count(rest, "more place")+" with --notes")
+	// With no Application and no finding, the coverage line says it all.
+	if len(result.Applications)+len(result.Findings) > 0 || result.Hidden != (lint.Hidden{}) {
+		w.line(w.paint(bold, verdict(result, w.options.Notes)))
 	}
-	if len(f.Applications) > 1 {
-		aside(phrase.Count(len(f.Applications), "Application"), nameList(f.Applications, w.limit(namesShown)))
-	}
-	if advice, yaml := remedy(f); advice != "" || len(yaml) > 0 {
-		aside("fix", advice)
-		// No bar in the gutter, so that the lines can be copied as they are.
-		for _, line := range yaml {
-			w.line(gutter, "     ", line)
+	w.line(result.CoverageSummary())
+}
+
+func (w textWriter) ruleCounts(counts []ruleCount) {
+	sameSeverity := func(count ruleCount) lint.Severity { return count.severity }
+	for _, group := range gather.By(counts, sameSeverity) {
+		var parts []string
+		for _, count := range group {
+			parts = append(parts, fmt.Sprintf("%s=%d", count.rule, count.findings))
 		}
+		w.wrapped("", 2, Printable(fmt.Sprintf("By rule, %ss: %s", group[0].severity, strings.Join(parts, ", "))))
 	}
 }
 
@@ -112,10 +126,10 @@ func (w textWriter) assumptions(assumptions []string) {
 	if len(assumptions) == 0 {
 		return
 	}
-	w.line(w.paint(bold, "Assumptions:"))
+	w.line(w.paint(bold, "Assumptions (the keys belong in .synclint.yaml):"))
 	shown := assumptions[:min(len(assumptions), w.limit(textAssumptions))]
 	for _, assumption := range shown {
-		w.line("  - ", Printable(assumption))
+		w.wrapped("  - ", 4, Printable(assumption))
 	}
 	if rest := len(assumptions) - len(shown); rest > 0 {
 		w.line(fmt.Sprintf("  and %d more (see --notes)", rest))
@@ -127,37 +141,65 @@ func (w textWriter) gaps(groups []*gapGroup) {
 		return
 	}
 	w.line(w.paint(bold, "Not checked:"))
+	shown := groups[:min(len(groups), w.limit(textRemedies))]
+	for _, group := range shown {
+		w.gapGroup(group)
+	}
 	left := 0
-	for i, group := range groups {
-		if i >= w.limit(textRemedies) {
-			left += len(group.gaps)
-			continue
-		}
-		shown := group.gaps[:min(len(group.gaps), w.limit(textGapsEach))]
-		left += len(group.gaps) - len(shown)
-		for _, gap := range shown {
-			w.line("  - ", shorten(gap.describe(w.limit(textGapNames)), w.limit(textGapBytes)))
-		}
-		if group.remedy != "" {
-			lines := printableLines(group.remedy)
-			name := "fix:"
-			if len(group.gaps) > len(shown) {
-				name = fmt.Sprintf("fix for these and %d more:", len(group.gaps)-len(shown))
-			}
-			w.line("    ", w.paint(blue, "="), " ", w.paint(bold, name), " ", lines[0])
-			for _, line := range lines[1:] {
-				w.line("        ", line)
-			}
-		}
+	for _, group := range groups[len(shown):] {
+		left += len(group.gaps)
 	}
 	if left > 0 {
-		w.line("  synclint apps lists these and ", phrase.Count(left, "more gap"))
+		w.line("  - and ", phrase.Count(left, "gap"), " with other fixes; synclint apps lists every gap")
 	}
 }
 
+func (w textWriter) gapGroup(group *gapGroup) {
+	shown, rest := firstFew(group.gaps, w.limit(textGapsEach))
+	for _, gap := range shown {
+		w.wrapped("  - ", 4, shorten(gap.describe(w.limit(textGapNames)), w.limit(textGapBytes)))
+	}
+	if rest > 0 {
+		w.line(fmt.Sprintf("  - and %d more with the same fix, which synclint apps lists", rest))
+	}
+	if group.remedy == "" {
+		return
+	}
+	// A remedy may be pasted, so it is not wrapped.
+	lines := printableLines(group.remedy)
+	w.line("    ", w.paint(blue, "="), " ", w.paint(bold, fixTitle(group.remediesDiffer)+":"), " ", lines[0])
+	for _, line := range lines[1:] {
+		w.line("        ", line)
+	}
+}
+
+// wrapped writes printable text after a prefix, and indents its further lines.
+func (w textWriter) wrapped(prefix string, indent int, text string) {
+	for _, line := range wrap(text, terminalCells-len(prefix), terminalCells-indent) {
+		w.line(prefix, line)
+		prefix = strings.Repeat(" ", indent)
+	}
+}
+
+// draft returns what write writes, so that its lines can be counted first.
+func (w textWriter) draft(write func(textWriter)) string {
+	w.out = &bytes.Buffer{}
+	write(w)
+	return w.out.String()
+}
+
+func countLines(texts ...string) (lines int) {
+	for _, text := range texts {
+		lines += strings.Count(text, "\n")
+	}
+	return lines
+}
+
+func (w textWriter) showsAll() bool { return w.options.Notes || w.options.All }
+
 // limit returns n, unless everything was asked for.
 func (w textWriter) limit(n int) int {
-	if w.options.Notes {
+	if w.showsAll() {
 		return math.MaxInt
 	}
 	return n

@@ -117,6 +117,7 @@ report contains result if {
 		"field": ["spec", "syncPolicy", "automated"],
 		"cause": "only hooks",
 		"label": "never starts a sync",
+		"headline": "the hooks of {apps} run only in a sync by hand",
 		"message": "{apps} renders only hooks, so it is always Synced and never runs them by itself",
 		"remedy": "add an ordinary object that changes whenever they should run, such as a ConfigMap with their version",
 	}
@@ -126,7 +127,8 @@ report contains result if {
 	some mark in lib.marks
 	some problem in problems(mark)
 	not lib.is_placeholder(mark.value)
-	result := object.union({"object": mark.object.id, "field": lib.field(mark)}, problem)
+	headline := $"{mark.key} does not work as written"
+	result := object.union({"object": mark.object.id, "field": lib.field(mark), "headline": headline}, problem)
 }
 
 report contains result if {
@@ -140,6 +142,7 @@ report contains result if {
 		"field": ["metadata", "generateName"],
 		"severity": "error",
 		"effect": "sync-fails",
+		"headline": "{apps} will fail to sync",
 		"message": $"a sync of \{apps} will fail: {lib.name(subject)} has no name, and Argo CD generates one only for a hook",
 		"label": "this works only on a hook",
 	})
@@ -165,6 +168,7 @@ report contains result if {
 	result := {
 		"object": subject.id,
 		"field": field,
+		"headline": $"Argo CD ignores {key}",
 		"message": $"Argo CD ignores {key} on {lib.name(subject)}, because it is on the pod template",
 		"label": "this annotates only the pods",
 		"remedy": $"move it to the {subject.kind}'s own metadata.annotations",

@@ -171,7 +171,8 @@ mark_results(mark) := [result |
 	mark.block == "annotations"
 	place := place_of(mark)
 	not lib.is_placeholder(mark.value)
-} else := [object.union({"object": mark.object.id, "field": lib.field(mark)}, problem)] if {
+} else := [object.union({"object": mark.object.id, "field": lib.field(mark), "headline": headline}, problem)] if {
+	headline := $"{mark.key} does not work as written"
 	problem := lib.key_problem(mark, {lib.sync_key, lib.compare_key})
 }
 
@@ -185,8 +186,9 @@ is_application(subject) if [subject.group, subject.kind] == ["argoproj.io", "App
 is_read(item, place) if read_from[item][place] <= input.application.argocd_version
 
 # A use is one item where it is written: its object, place, field and item.
-judge(use) := object.union({"object": use.object.id, "field": use.field, "cause": use.item}, problem(use)) if {
+judge(use) := object.union(about, problem(use)) if {
 	not lib.is_placeholder(use.item)
+	about := {"object": use.object.id, "field": use.field, "cause": use.item, "headline": $"Argo CD ignores \"{use.item}\""}
 }
 
 problem(use) := unmet_need(use) if is_read(use.item, use.place)

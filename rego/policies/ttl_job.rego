@@ -69,6 +69,7 @@ report contains result if {
 
 # A Job without a name is never created, which invalid-hook reports.
 problem(job, ttl) := {
+	"headline": "{apps} will turn OutOfSync",
 	"message": $"\{apps} will turn OutOfSync when the TTL deletes Job/{job.name}{consequence}",
 	"label": $"Kubernetes deletes the Job {ttl}s after it ends",
 	"remedy": remedy(ttl),
@@ -82,6 +83,7 @@ problem(job, ttl) := {
 problem(job, ttl) := {
 	"severity": "warning",
 	"effect": "sync-hangs",
+	"headline": "a sync of {apps} may hang",
 	"message": $"a sync of \{apps} will hang if the TTL deletes the hook Job/{job.name} before Argo CD has read its result",
 	"label": "Argo CD holds on to a finished hook only from 3.0",
 	"remedy": "delete ttlSecondsAfterFinished, and leave the cleaning up to argocd.argoproj.io/hook-delete-policy",

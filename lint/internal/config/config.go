@@ -36,6 +36,7 @@ type Config struct {
 	AdmissionPolicies []AdmissionPolicies `json:"admissionPolicies" doc:"Kyverno, Gatekeeper and other admission policies that the clusters have but no Application installs."`
 	Operators         map[string]string   `json:"operators" doc:"Versions of products that the repository does not show, such as kyverno: 1.13.4."`
 	Clusters          []Cluster           `json:"clusters" doc:"Clusters that are registered with Argo CD."`
+	ClustersRunning   bool                `json:"clustersRunning" doc:"The clusters are set up already, so races that only a first install can lose are notes."`
 	Installations     []Installation      `json:"installations" doc:"Argo CD installations, and which roots share one."`
 	Roots             []Root              `json:"roots" doc:"What is applied from outside Argo CD."`
 	OnlyRoots         bool                `json:"onlyRoots" doc:"Do not search for more roots than those listed."`

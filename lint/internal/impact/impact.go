@@ -44,7 +44,8 @@ type Impact struct {
 	// Unchecked holds the other Applications that have gaps.
 	Unchecked []*fleet.App
 
-	secrets func() *secret.Values
+	secrets  func() *secret.Values
+	culprits *culprits
 }
 
 // Action is what becomes of an object.
@@ -135,6 +136,7 @@ func Predict(input Input) *Impact {
 		unpaired: map[*fleet.App][]*fleet.Object{},
 	}
 	p.secrets = sync.OnceValue(func() *secret.Values { return secretsOf(slices.Concat(p.Base.Apps, p.Head.Apps)) })
+	p.culprits = newCulprits(p)
 	p.declared = sync.OnceValue(p.indexDeclared)
 	// A parent comes first, and decides whether its children are still there.
 	for _, before := range p.Base.Apps {

@@ -13,18 +13,20 @@ import (
 )
 
 // Value returns the entry of the Helm values that gives a scalar field its value. spot is what Field returned for it.
-// It finds none unless one entry fits better than all others.
+// The pointer may lead on into a string that holds YAML. It finds none unless one entry fits better than all others.
 func (l *Locator) Value(object *fleet.Object, pointer string, spot Spot) (Spot, bool) {
+	pointer, within := existing(object.Body, pointer)
 	value, _ := manifest.Lookup(object.Body, pointer)
-	if object.Render == nil || !object.Origin.Template || !isScalar(value) {
+	_, isText := value.(string)
+	if object.Render == nil || !object.Origin.Template || !isScalar(value) || within != "" && !isText {
 		return Spot{}, false
 	}
 	var fit func(keys []string) int
 	switch {
 	case spot.Sketch != nil && spot.Missing == 0 && manifest.IsTemplated(spot.Sketch.Value):
 		fit = fitsAction(object, pointer, spot)
-	case spot.Sketch == nil && spot.Indirect && (object.Origin.Path == "" || object.Origin.Vendored):
-		fit = fitsName(pointer)
+	case spot.Indirect && (spot.Sketch != nil || object.Origin.Path == "" || object.Origin.Vendored):
+		fit = fitsNames(object.Body, pointer)
 	default:
 		return Spot{}, false
 	}
@@ -33,6 +35,7 @@ func (l *Locator) Value(object *fleet.Object, pointer string, spot Spot) (Spot, 
 	if !ok {
 		return Spot{}, false
 	}
+	setting.Place.Field += within
 	found := l.SpotOf(object.Render, setting.Place)
 	if setting.Place.Path == "" { // The Application may come from a chart in its turn.
 		if further, ok := l.Value(object.Render.Holder, setting.Place.Field, found); ok {
@@ -40,7 +43,7 @@ func (l *Locator) Value(object *fleet.Object, pointer string, spot Spot) (Spot, 
 		}
 	}
 	found.Secret = found.Secret || isSecret(object, pointer, spot)
-	return found, found.File != nil && found.Missing == 0 && !found.Indirect
+	return found, found.File != nil && found.Missing <= len(manifest.Keys(within)) && !found.Indirect
 }
 
 func isScalar(value any) bool {
@@ -91,23 +94,6 @@ func fitsAction(object *fleet.Object, pointer string, spot Spot) func(keys []str
 			fit += 1000
 		}
 		return fit
-	}
-}
-
-// stemLength is how many letters two names must share to be taken for one thing, as replicas and replicaCount are.
-const stemLength = 5
-
-// fitsName rates a path by its last key alone, for a template that is not the user's.
-func fitsName(pointer string) func(keys []string) int {
-	field := strings.ToLower(path.Base(pointer))
-	stem := func(name string) string { return name[:min(len(name), stemLength)] }
-	return func(keys []string) int {
-		key := strings.ToLower(keys[len(keys)-1])
-		isAlike := strings.Contains(field, stem(key)) || strings.Contains(key, stem(field))
-		if isIndex(key) || isIndex(field) || key == field || !isAlike { // fromValues has weighed an equal name.
-			return 0
-		}
-		return 1
 	}
 }
 

@@ -11,9 +11,11 @@ import (
 // matters only on a new cluster. A need that the base has too is left to the comparison of findings.
 func (d Dependency) IsMetBy(base *fleet.Pairing) bool {
 	isOld := func(object *fleet.Object) bool { return earlier(base, d.Consumer, object) != nil }
-	if slices.ContainsFunc(d.Objects, isOld) {
-		return false
-	}
+	return !slices.ContainsFunc(d.Objects, isOld) && d.IsProvidedBy(base)
+}
+
+// IsProvidedBy reports whether a cluster that runs the base revision has what meets the need.
+func (d Dependency) IsProvidedBy(base *fleet.Pairing) bool {
 	was := earlier(base, d.Provider, d.Source.Object)
 	if was == nil || d.Source.Object != d.Provider.Manifest {
 		return was != nil

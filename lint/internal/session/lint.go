@@ -145,6 +145,9 @@ func (l *Lint) check(snapshot *Snapshot, comparison *Comparison) (sift.Run, erro
 	failures := make([]error, len(l.enabled))
 	parallel.Indexed(len(l.enabled), func(i int) { found[i], failures[i] = snapshot.runRule(l.enabled[i], runner) })
 	run := sift.Run{Tree: snapshot.Tree, Baseline: l.baseline, Now: l.now}
+	if comparison != nil {
+		run.Impact = comparison.Impact
+	}
 	for i, rule := range l.enabled {
 		if failures[i] == nil {
 			run.Rules = append(run.Rules, rule)

@@ -93,10 +93,12 @@ func (b *Baseline) surplus(entry Identity, left int) Report {
 	}
 	listing := b.Entries[entry]
 	report := Report{
-		At:      Place{Path: b.Path, Line: listing.Line},
-		Cause:   string(manifest.JSON(entry)),
-		Message: "the baseline lists a finding that is gone: " + about,
-		Remedy:  "delete the entry",
+		At:       Place{Path: b.Path, Line: listing.Line},
+		Cause:    string(manifest.JSON(entry)),
+		Topic:    "baseline",
+		Headline: "the baseline is out of date",
+		Message:  "the baseline lists a finding that is gone: " + about,
+		Remedy:   "delete the entry",
 	}
 	if left > 0 {
 		report.Message = fmt.Sprintf("the baseline counts %d of %s, and there are fewer now", listing.Count, about)

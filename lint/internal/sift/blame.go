@@ -80,7 +80,10 @@ func (t *Tree) blamedFinding(group []*Occurrence) Finding {
 
 	f.Message = strings.NewReplacer(
 		objectsMark, phrase.Few(phrase.Distinct(objects), maxObjectsNamed),
-		appsMark, phrase.Few(f.Applications, maxNamed),
+		phrase.AppsMark, phrase.Few(f.Applications, maxNamed),
 	).Replace(first.Blame.Message)
+	f.Headline = "this change affects objects of " + phrase.AppsMark
+	f.Detail = f.Message
+	f.Topic = "" // It sums up all that its line brings.
 	return f
 }

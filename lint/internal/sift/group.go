@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/internal/phrase"
-	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/locate"
 )
 
@@ -21,12 +20,21 @@ type Finding struct {
 	Message, Label, Remedy string
 	Fields                 []string
 	Related                []Related
+	// Detail is Message without the symptom, and Headline what stands above it. Both are empty without a headline.
+	Headline, Detail string
+	// Topic is a digest of the report's, which may quote anything.
+	Topic string
+	// FirstInstall is set only if clustersRunning would make a difference.
+	FirstInstall bool
 
 	Fingerprint  string
 	Applications []string
 	Environments []string
 	Location     locate.Location
 	Snippet      string
+	// Change is the changed line that brings the finding, if that is not its own.
+	Change        locate.Location
+	ChangeSnippet string
 }
 
 // Related is another place that has a part in a finding.
@@ -51,7 +59,7 @@ func partition(occurrences []*Occurrence) [][]*Occurrence {
 			strings.Compare(a.Resource.Name, b.Resource.Name),
 			strings.Compare(a.Resource.Namespace, b.Resource.Namespace),
 			slices.Compare(a.Fields, b.Fields),
-			strings.Compare(a.Message, b.Message),
+			strings.Compare(a.lead()+a.Message, b.lead()+b.Message),
 		)
 	})
 	type key struct {
@@ -128,10 +136,12 @@ func (t *Tree) finding(group []*Occurrence) Finding {
 	first := group[0]
 	f := Finding{Occurrence: first, Occurrences: group, Label: first.Label, Remedy: first.Remedy}
 	f.Location, f.Snippet = t.Locator.Excerpt(first.shown)
+	f.Topic = digest(first.Topic)
+	f.Headline = cmp.Or(first.Symptom, first.Headline)
+	f.FirstInstall = first.FirstInstall && first.Severity != Note && t.Config.Rules[first.Rule] == ""
 	if first.value != nil {
 		t.relate(&f, Place{Object: first.At.Object, Field: first.At.Field, Message: "the value is used here"})
 	}
-	others := map[fleet.Key]bool{}
 	for _, o := range group {
 		if o.Application != "" {
 			f.Applications = append(f.Applications, o.Application)
@@ -141,8 +151,6 @@ func (t *Tree) finding(group []*Occurrence) Finding {
 		}
 		if o.Resource.Name == first.Resource.Name {
 			f.Fields = append(f.Fields, o.Fields...)
-		} else if o.Application == first.Application {
-			others[o.Resource] = true
 		}
 		for _, place := range o.Related {
 			t.relate(&f, place)
@@ -151,14 +159,7 @@ func (t *Tree) finding(group []*Occurrence) Finding {
 	f.Applications = slices.Compact(f.Applications)
 	f.Environments = slices.Compact(slices.Sorted(slices.Values(f.Environments)))
 	f.Fields = phrase.Distinct(f.Fields)
-	f.Message = first.MessageFor(f.Applications...)
-	if len(others) > 0 {
-		f.Message += fmt.Sprintf(" (likewise %d more of that kind)", len(others))
-		f.Remedy = cmp.Or(first.RemedyForMany, f.Remedy)
-	}
-	if len(f.Environments) > 0 {
-		f.Message += " (environment: " + phrase.Few(f.Environments, maxNamed) + ")"
-	}
+	f.write()
 	f.Fingerprint = first.fingerprint()
 	return f
 }
@@ -176,7 +177,10 @@ func (t *Tree) relate(f *Finding, place Place) {
 
 // fingerprint is released: code scanning follows a finding by it from one commit to the next.
 func (o *Occurrence) fingerprint() string {
-	parts := []string{o.Rule, o.spot.Path, o.Resource.Group, o.Resource.Kind, o.Resource.Name, o.Cause}
+	return digest(o.Rule, o.spot.Path, o.Resource.Group, o.Resource.Kind, o.Resource.Name, o.Cause)
+}
+
+func digest(parts ...string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
 	return fmt.Sprintf("%x", sum[:8])
 }

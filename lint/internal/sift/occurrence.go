@@ -91,13 +91,20 @@ func (t *Tree) findValue(o *Occurrence) {
 	at := o.At
 	o.shown = o.spot
 	o.shown.Secret = o.shown.Secret || at.Masked
-	if !o.isAboutValue() {
+	if !o.isAboutValue() && !o.isAboutSetting() {
 		return
 	}
 	if entry, ok := t.Locator.Value(at.Object, at.Field, o.spot); ok {
 		o.shown = entry
 		o.value, _ = manifest.Lookup(at.Object.Body, at.Field)
 	}
+}
+
+// isAboutSetting reports whether the field is in a ConfigMap that an action fills. The values then hold its key too.
+func (o *Occurrence) isAboutSetting() bool {
+	at := o.At
+	isData := at.Object != nil && at.Path == "" && strings.HasPrefix(at.Field, "/data/")
+	return isData && at.Object.Body.Kind() == "ConfigMap" && o.spot.Indirect
 }
 
 // isAboutValue reports whether another value of the field would be the remedy.
@@ -123,6 +130,7 @@ func (t *Tree) fillDefaults(report *Report, rule Rule) {
 	if report.Cause == "" {
 		report.Cause = causeOf(report.Fields)
 	}
+	report.Topic = cmp.Or(report.Topic, report.Cause+"\n"+report.Label)
 	if report.Object != nil && len(report.Apps) == 0 {
 		if app := t.Fleet.AppOf(report.Object); app != nil {
 			report.Apps = []*fleet.App{app}
@@ -150,8 +158,12 @@ func (t *Tree) settleSeverity(report *Report, rule Rule) {
 			report.Severity = Warning
 		}
 	}
-	if level := t.Config.Rules[rule.ID]; level != "" {
+	level := t.Config.Rules[rule.ID]
+	switch {
+	case level != "":
 		report.Severity = Severity(level)
+	case report.FirstInstall && t.Config.ClustersRunning:
+		report.Severity = Note
 	}
 }
 

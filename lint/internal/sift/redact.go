@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/locate"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/secret"
@@ -21,7 +22,7 @@ func (r *Result) redact() {
 	secrets := shapedSecrets{fleet: r.Fleet}
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		scrub(&f.Message, &f.Label, &f.Remedy)
+		scrub(&f.Message, &f.Headline, &f.Detail, &f.Label, &f.Remedy)
 		for j := range f.Related {
 			scrub(&f.Related[j].Message)
 		}
@@ -30,6 +31,11 @@ func (r *Result) redact() {
 			// The text has moved, and the underline must not give away a length.
 			f.Location.EndColumn = f.Location.Column + 1
 		}
+		if masked := secrets.maskChange(f); masked != f.ChangeSnippet {
+			f.ChangeSnippet = masked
+			f.Change.EndColumn = f.Change.Column + 1
+		}
+		f.relateChange()
 		f.quoteValue()
 	}
 	for _, entry := range r.Coverage {
@@ -45,10 +51,11 @@ func (r *Result) redact() {
 // maxQuoted is the length of the longest value that a message repeats.
 const maxQuoted = 60
 
-// quoteValue adds to a finding's message the value that it is shown at, if the masked line still gives that away.
+// quoteValue adds to a finding's message the value that it is shown at, if the masked line still gives that away. The
+// detail does without, as it stands above that line.
 func (f *Finding) quoteValue() {
 	text := manifest.Text(f.value)
-	if text == "" || len(text) > maxQuoted || !strings.Contains(f.Snippet, text) {
+	if f.Blame != nil || text == "" || len(text) > maxQuoted || !strings.Contains(f.Snippet, text) {
 		return
 	}
 	if !f.shown.Secret && f.Snippet == f.shown.File.Lines[f.Location.Line-1] {
@@ -60,6 +67,8 @@ func (f *Finding) quoteValue() {
 type shapedSecrets struct {
 	fleet *fleet.Fleet
 	byApp memo.Table[*fleet.App, map[string]*secret.Values]
+	// changes holds the masked text of changed lines, which many findings may share.
+	changes memo.Table[locate.Location, string]
 }
 
 // ownManifest stands for the path of values that are written in the Application itself.
@@ -102,4 +111,22 @@ func (s *shapedSecrets) mask(f *Finding) string {
 		}
 	}
 	return snippet
+}
+
+// maskChange returns a finding's changed line without what it gives to a Secret. The line may serve any Application.
+func (s *shapedSecrets) maskChange(f *Finding) string {
+	if f.ChangeSnippet == "" {
+		return ""
+	}
+	return s.changes.Get(f.Change, func() string {
+		snippet := f.ChangeSnippet
+		for _, app := range s.fleet.Apps {
+			for _, path := range []string{f.Change.Path, ownManifest} {
+				if values := s.of(app)[path]; values != nil {
+					snippet = values.Redact(snippet)
+				}
+			}
+		}
+		return snippet
+	})
 }

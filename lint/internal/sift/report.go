@@ -42,6 +42,11 @@ type Report struct {
 	Apps     []*fleet.App
 	Spared   []*fleet.App
 	Cause    string
+	Topic    string
+
+	FirstInstall bool
+
+	Symptom, Headline string
 
 	Message, Label, Remedy, RemedyForMany string
 
@@ -77,12 +82,19 @@ type Edit struct {
 	Value  any
 }
 
-// appsMark stands in a message for the names of the Applications.
-const appsMark = "{apps}"
+// MessageFor returns the whole message, with the names of Applications filled in.
+func (r *Report) MessageFor(apps ...string) string { return withApps(r.lead()+r.Message, apps) }
 
-// MessageFor returns the message with the names of Applications filled in.
-func (r *Report) MessageFor(apps ...string) string {
-	return strings.ReplaceAll(r.Message, appsMark, cmp.Or(phrase.Few(apps, maxNamed), "the Applications"))
+// lead returns what a finding's message has before the report's.
+func (r *Report) lead() string {
+	if r.Symptom == "" {
+		return ""
+	}
+	return r.Symptom + ": "
+}
+
+func withApps(text string, apps []string) string {
+	return strings.ReplaceAll(text, phrase.AppsMark, cmp.Or(phrase.Few(apps, maxNamed), "the Applications"))
 }
 
 // maxNamed is how many Applications a sentence names, before it counts them.

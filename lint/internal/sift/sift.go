@@ -8,6 +8,7 @@ import (
 
 	"github.com/synclint/synclint/lint/internal/coverage"
 	"github.com/synclint/synclint/lint/internal/denial"
+	"github.com/synclint/synclint/lint/internal/impact"
 	"github.com/synclint/synclint/lint/internal/narrow"
 )
 
@@ -22,6 +23,8 @@ type Run struct {
 	Now time.Time
 	// Selection is nil unless the run is narrowed.
 	Selection *narrow.Selection
+	// Impact is that of the change since the base revision. It is nil without one.
+	Impact func() *impact.Impact
 }
 
 // Result is a Run, sifted.
@@ -59,6 +62,7 @@ func (r Run) Sift(base *Base) *Result {
 		Assumptions:      slices.Concat(r.Fleet.Assumptions, caveats),
 		IsBaseIncomplete: len(caveats) > 0,
 	}
+	result.traceToChanges()
 	result.redact()
 	return result
 }

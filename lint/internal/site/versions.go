@@ -37,6 +37,22 @@ func (s Site) Version(product string) *semver.Version {
 	return agreedVersion(here)
 }
 
+// Providers returns the Applications that bring a kind to this cluster, by its CRD or by a chart that is known to.
+func (s Site) Providers(kind manifest.GroupKind) []*fleet.App {
+	var apps []*fleet.App
+	for _, defined := range s.sites.definitions[kind] {
+		if defined.Object != nil {
+			apps = append(apps, defined.Object.Owner)
+		}
+	}
+	if facts, isCatalogued := catalogue.Kind(kind); isCatalogued {
+		for _, seen := range s.sites.sightings[facts.Product] {
+			apps = append(apps, seen.app)
+		}
+	}
+	return slices.DeleteFunc(apps, func(app *fleet.App) bool { return !s.has(app) })
+}
+
 func (s *Surveyor) configuredVersion(product string) *semver.Version {
 	version, err := semver.NewVersion(s.config.Operators[product])
 	if err != nil && product == mutator.Kubernetes {
