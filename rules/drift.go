@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -81,7 +82,7 @@ func ignoreYAML(d lint.Drift, byName bool) string {
 	}
 	text += "\n    jqPathExpressions:"
 	for _, path := range d.Paths {
-		text += "\n      - " + singleQuoted(path)
+		text += "\n      - " + phrase.SingleQuoted(path)
 	}
 	return text
 }

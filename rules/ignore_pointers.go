@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint"
 )
 
@@ -42,7 +43,7 @@ func (e *ignoreEntry) checkPointers() {
 			report.Remedy = "write " + corrected
 			e.offerEdit(&report, part, lint.Set, corrected)
 		case corrected != "":
-			report.Remedy = "use a jq path in its place:\njqPathExpressions:\n  - " + singleQuoted(corrected)
+			report.Remedy = "use a jq path in its place:\njqPathExpressions:\n  - " + phrase.SingleQuoted(corrected)
 		}
 		if e.At.Object == nil || e.isTooWide(ignoredPath{part: part, pointer: corrected, filtered: corrected == ""}) {
 			report.Edits = nil

@@ -25,8 +25,6 @@ func someOf(names []string) string {
 	return phrase.First(names, 2)
 }
 
-func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
 // annotationsYAML returns the lines of a remedy that set annotations.
 func annotationsYAML(lines ...string) string {
 	return "\nmetadata:\n  annotations:\n    " + strings.Join(lines, "\n    ")

@@ -33,7 +33,8 @@ func LastApplied(live manifest.Object) manifest.Object {
 	return recorded
 }
 
-// Compare returns Argo CD's diff. An error means that the two sides cannot be merged, and its text may quote them.
+// Compare returns Argo CD's diff, with the items of its lists lined up. An error means that the two sides cannot be
+// merged, and its text may quote them.
 func (o Observed) Compare(options Options) (Result, error) {
 	c := newComparison(o.Sides, options.Settings)
 	c.Schema = o.mergeSchema()
@@ -67,7 +68,7 @@ func (o Observed) Compare(options Options) (Result, error) {
 	if c.typed && !manifest.Equal(merged, live) {
 		merged, live = o.AddDefaults(merged), o.AddDefaults(live)
 	}
-	return Result{Desired: merged, Live: live, Fields: wholeItems(manifest.Differences(merged, live), merged)}, nil
+	return alignedResult(merged, live), nil
 }
 
 // withBlanksFilled gives desired the live value of each field that the manifest leaves blank for the server to fill,

@@ -31,9 +31,10 @@ func (d Difference) Why() (cause, detail string) {
 	case Unsynced:
 		return "Git has changed since the last sync", ""
 	case UnsyncedOrAdmitted:
-		return Unexplained, "Git has changed since the last sync, or the API server or a webhook changed what that sync sent"
+		return Unexplained, "either Git has changed since the last sync, or the API server or a webhook changed what it sent"
 	case Shared:
-		return "the object is tracked by the Application " + d.Other, "both declare it, it has moved, or the export is from another cluster"
+		detail = "both declare it, it has moved, or the export is from another cluster"
+		return "the object is tracked by the Application " + d.Other, detail
 	case LeftGit:
 		return "it has left Git, and waits to be pruned", ""
 	case NotOnCluster:
@@ -83,7 +84,7 @@ func (s Skipped) Why() string {
 	case Unselected:
 		return "of " + apps + ", which the filter leaves out"
 	case NotCompared:
-		return "not counted by Argo CD in the sync status of " + apps + ", as a hook or a skipped or ignored object is not"
+		return "a hook, or skipped, excluded or ignored, so that Argo CD does not compare it either"
 	case Ambiguous:
 		return "rendered differently by " + placedNames(s.Apps) +
 			"; export the Application too, or choose one with --app, --path or --selector"
@@ -140,7 +141,8 @@ func (n Note) String() string {
 	case SyncedThere:
 		return "The exported " + n.App.Name() + " says Synced for " + objects + ". " + n.adviseOnDispute()
 	case OutOfSyncThere:
-		return "The exported " + n.App.Name() + " says OutOfSync for " + objects + ", where no difference was found. " + n.adviseOnDispute()
+		return "The exported " + n.App.Name() + " says OutOfSync for " + objects + ", where no difference was found. " +
+			n.adviseOnDispute()
 	}
 	return "Argo CD lists nothing as OutOfSync in " + phrase.Few(phrase.Distinct(names), maxNamed) + "."
 }

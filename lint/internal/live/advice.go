@@ -95,7 +95,7 @@ func (d Difference) ignoreYAML() string {
 	}
 	lines = append(lines, "    name: "+manifest.Inline(d.Key.Name))
 	isNamesake := func(other *fleet.Object) bool {
-		return other.Body.Name() == d.Key.Name && other.Body.Kind() == d.Key.Kind && other.Namespace != d.Object.Namespace
+		return other.Namespace != d.Object.Namespace && other.Body.Name() == d.Key.Name && other.Body.Kind() == d.Key.Kind
 	}
 	if slices.ContainsFunc(d.App.Objects, isNamesake) {
 		lines = append(lines, "    namespace: "+manifest.Inline(d.Object.Namespace))

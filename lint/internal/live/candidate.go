@@ -103,7 +103,8 @@ func coarsened(fields []string, limit int) []string {
 	return fields
 }
 
-// judgedFields returns the differing fields, without those whose desired value cannot be known.
+// judgedFields returns the differing fields, without those whose desired value cannot be known or that Argo CD would
+// not show.
 func (c *candidate) judgedFields() []string {
 	madeUp := slices.Concat(c.object.Unknown, c.object.MadeUp())
 	return slices.DeleteFunc(slices.Clone(c.result.Fields), func(field string) bool {
@@ -113,7 +114,9 @@ func (c *candidate) judgedFields() []string {
 		isDefault := !isUnknown && c.mayBeUnknownDefault(field)
 		c.note(UnknownValues, isUnknown)
 		c.note(UnknownDefaults, isDefault)
-		return isUnknown || isDefault
+		// The dry run of server-side diff drops it again.
+		isDropped := c.options.Mode == diff.ServerSide && c.wasDropped(field)
+		return isUnknown || isDefault || isDropped
 	})
 }
 

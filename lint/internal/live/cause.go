@@ -98,7 +98,7 @@ func managersOf(entries []managed.Entry) (names []string) {
 // evidence is what is known of an object's past, beyond its managedFields.
 type evidence struct {
 	drift []verdict.Drift
-	// before holds the fields that would differ if Git still had what Argo CD last applied, where hasRecord is set.
+	// before holds the places that would differ if Git still had what Argo CD last applied, where hasRecord is set.
 	before    []string
 	hasRecord bool
 }
@@ -106,7 +106,7 @@ type evidence struct {
 // explain sorts fields by their causes.
 func (c *candidate) explain(fields []string) (groups []group) {
 	known := evidence{drift: c.expected.Drift()}
-	known.before, known.hasRecord = c.fieldsBefore()
+	known.before, known.hasRecord = c.placesBefore()
 	for _, field := range fields {
 		cause := c.causeOf(field, known)
 		i := slices.IndexFunc(groups, func(g group) bool { return g.isSame(cause) })
@@ -119,8 +119,8 @@ func (c *candidate) explain(fields []string) (groups []group) {
 	return groups
 }
 
-// fieldsBefore compares the live object with the manifest that Argo CD last applied, if it has recorded that.
-func (c *candidate) fieldsBefore() (fields []string, hasRecord bool) {
+// placesBefore compares the live object with the manifest that Argo CD last applied, if it has recorded that.
+func (c *candidate) placesBefore() (places []string, hasRecord bool) {
 	last := diff.LastApplied(c.live.body)
 	recorders := c.sides.Managed.Owners(c.live.body, annotationField(argocd.LastAppliedAnnotation))
 	isArgoCDs := last != nil && len(othersThanArgoCD(recorders)) == 0
@@ -133,7 +133,7 @@ func (c *candidate) fieldsBefore() (fields []string, hasRecord bool) {
 	earlier := c.expected.Against(last, c.live.body)
 	earlier.Managed = c.sides.Managed
 	result, err := earlier.Compare(c.options)
-	return result.Fields, err == nil
+	return placesOf(result, result.Fields), err == nil
 }
 
 func (c *candidate) causeOf(field string, known evidence) Cause {
@@ -145,7 +145,7 @@ func (c *candidate) causeOf(field string, known evidence) Cause {
 		Time:     latest(owners).Time,
 		Writer:   catalogue.ManagerOf(writer.Manager, writer.Subresource),
 	}
-	isNewInGit := known.hasRecord && !overlapsAny(field, known.before)
+	isNewInGit := known.hasRecord && !overlapsAny(placeOf(c.result, field), known.before)
 	drift := c.predicted(field, owners, known.drift)
 	entry := c.catalogued(field, others)
 	switch {
@@ -172,6 +172,8 @@ func (c *candidate) causeOf(field string, known evidence) Cause {
 		cause.Kind = UnknownWebhook
 	case len(owners) > 0:
 		cause.Kind = UnsyncedOrAdmitted
+	case c.wasDropped(field):
+		cause.Kind = UnknownWebhook
 	case !manifest.Has(c.result.Live, field):
 		return c.causeOfAbsence(field, known)
 	default:
@@ -180,13 +182,20 @@ func (c *candidate) causeOf(field string, known evidence) Cause {
 	return cause
 }
 
+// wasDropped reports whether a sync sent a field that the API server did not store, as it does behind a feature gate.
+// Argo CD then still owns the field, which it would not if another had removed it.
+func (c *candidate) wasDropped(field string) bool {
+	claimants := c.sides.Managed.Claimants(c.result.Desired, field)
+	return !manifest.Has(c.result.Live, field) && len(claimants) > len(othersThanArgoCD(claimants))
+}
+
 // causeOfAbsence is for a field that Git has and the cluster lacks.
 func (c *candidate) causeOfAbsence(field string, known evidence) Cause {
 	entries := c.sides.Managed.Entries
 	others := slices.DeleteFunc(othersThanArgoCD(entries), func(entry managed.Entry) bool { return entry.Subresource != "" })
 	neighbours := othersThanArgoCD(c.sides.Managed.Owners(c.result.Live, manifest.Parent(field)))
-	// A manager that only removes fields leaves no entry, so this is no proof that Git has changed.
-	if !known.hasRecord && len(entries) > 0 && len(neighbours) == 0 && len(others) == 0 {
+	hasOnlySyncs := len(entries) > 0 && len(others) == 0
+	if hasOnlySyncs && !known.hasRecord {
 		return Cause{Kind: UnsyncedOrAdmitted}
 	}
 	return Cause{Kind: Removed, Other: latest(neighbours).Manager}

@@ -93,6 +93,25 @@ var histories = map[string]history{
 		manager: "argocd-controller", owned: ownsImage,
 		want: "[/spec/template/spec/containers/0/image] [argocd-controller] unexplained", advice: "commit the live value",
 	},
+	"the first variable is removed, and another changed": {
+		git:     deployment("", "{name: main, image: w, env: [{name: A, value: a}, {name: B, value: b}, {name: C, value: c}]}"),
+		manager: "tuner",
+		patch:   "spec: {template: {spec: {containers: [{name: main, image: w, env: [{name: B, value: b}, {name: C, value: x}]}]}}}",
+		owned:   `f:spec: {f:template: {f:spec: {f:containers: {'k:{"name":"main"}': {f:env: {'k:{"name":"C"}': {f:value: {}}}}}}}}`,
+		want: "[/spec/template/spec/containers/0/env/1/value] [tuner] unexplained\n" +
+			"[/spec/template/spec/containers/0/env/2] [] unexplained",
+		advice: `.env[]? | select(.name == "`,
+	},
+	"an item is put first in an atomic list": {
+		git:     widget("ports: [{port: 80}, {port: 81}]"),
+		manager: "tuner", patch: "spec: {ports: [{port: 79}, {port: 80}, {port: 81}]}", owned: "f:spec: {f:ports: {}}",
+		want: "[/spec/ports/0] [tuner] unexplained", advice: "'.spec.ports[]? | select(.port == 79)'",
+	},
+	"a nameless item is put first": {
+		git:     widget("args: [b, c]"),
+		manager: "tuner", patch: "spec: {args: [a, b, c]}", owned: "f:spec: {f:args: {}}",
+		want: "[/spec/args] [tuner] unexplained", advice: "'.spec.args'",
+	},
 	"two writers": {
 		git: configMap("a: new, b: b"), applied: configMap("a: old, b: b"),
 		manager: "tuner", patch: "data: {b: c}", owned: "f:data: {f:b: {}}",
@@ -114,6 +133,21 @@ var histories = map[string]history{
 	"the last key of a map is removed": {
 		git: configMap("a: a"), manager: "kubectl-edit", patch: "data: null", owned: "f:metadata: {}",
 		want: "[/data] [] unexplained", advice: "delete it from the manifest",
+	},
+	"a field that the API server dropped": {
+		app: applyMode, git: widget("a: 1, b: 1"), ownedByArgoCD: "f:spec: {f:a: {}, f:b: {}}", patch: "spec: {b: null}",
+		want: "[/spec/b] [] unexplained", advice: "delete it from the manifest; or",
+	},
+	"a field that a dry run drops too": {
+		app: diffMode, git: widget("a: 1, b: 1"), ownedByArgoCD: "f:spec: {f:a: {}, f:b: {}}", patch: "spec: {b: null}",
+	},
+	"a field that is new under server-side diff": {
+		app: diffMode, git: widget("a: 1, b: 1"), applied: widget("a: 1"), ownedByArgoCD: "f:spec: {f:a: {}}",
+		want: "[/spec/b] [] unexplained", advice: "sync web",
+	},
+	"a blank that a dry run keeps filled": {
+		app: diffMode, git: `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {clusterIP: ""}}`,
+		ownedByArgoCD: "f:spec: {f:clusterIP: {}}", patch: "spec: {clusterIP: 10.96.0.7}",
 	},
 	"a field that Git leaves out": {git: configMap("a: a"), manager: "tuner", patch: "data: {b: b}", owned: "f:data: {f:b: {}}"},
 	"a quantity in another spelling": {

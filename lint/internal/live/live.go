@@ -136,7 +136,9 @@ type run struct {
 }
 
 // Compare holds an export against some of a fleet's Applications. The others still help to tell whose an object is.
-func Compare(ctx context.Context, all *fleet.Fleet, sites *site.Sites, selected []*fleet.App, files []export.File) (Report, error) {
+func Compare(
+	ctx context.Context, all *fleet.Fleet, sites *site.Sites, selected []*fleet.App, files []export.File,
+) (Report, error) {
 	r := &run{
 		fleet:    all,
 		sites:    sites,
@@ -161,7 +163,7 @@ func Compare(ctx context.Context, all *fleet.Fleet, sites *site.Sites, selected 
 		return Report{}, err
 	}
 	r.settle()
-	secrets := newSecrets(r.objects)
+	secrets := newSecrets(all, r.objects)
 	for _, object := range r.objects {
 		r.report(object, secrets)
 	}

@@ -11,12 +11,13 @@ import (
 
 // secrets knows the values of the exported and the rendered Secrets, as someone may have pasted one into another object.
 type secrets struct {
+	fleet    *fleet.Fleet
 	exported map[string]*secret.Values
 	rendered map[*fleet.App]*secret.Values
 }
 
-func newSecrets(objects []*exported) *secrets {
-	s := &secrets{exported: map[string]*secret.Values{}, rendered: map[*fleet.App]*secret.Values{}}
+func newSecrets(all *fleet.Fleet, objects []*exported) *secrets {
+	s := &secrets{fleet: all, exported: map[string]*secret.Values{}, rendered: map[*fleet.App]*secret.Values{}}
 	for _, object := range objects {
 		if object.key.GroupKind == manifest.Secret {
 			s.inNamespace(object.key.Namespace).AddObject(object.body)
@@ -51,13 +52,22 @@ type masked struct {
 }
 
 func (s *secrets) mask(c *candidate) masked {
-	live, desired := secret.MaskDiff(c.result.Live, c.result.Desired, c.expected.Secrets())
-	return masked{live, desired, []*secret.Values{s.inNamespace(c.live.key.Namespace), s.of(c.object.Owner)}}
+	known := []*secret.Values{s.inNamespace(c.live.key.Namespace), s.of(c.object.Owner)}
+	// An Application's values may hold what its chart puts into a Secret.
+	if child := s.fleet.DefinedBy(c.object); child != nil {
+		known = append(known, s.of(child))
+	}
+	live, desired := secret.MaskDiff(c.result.Live, c.result.Desired, nil)
+	return masked{live, desired, known}
 }
 
 // at returns a field of one side.
 func (m masked) at(side manifest.Map, field string) (any, bool) {
 	value, has := manifest.Lookup(side, field)
+	parent, _ := manifest.Lookup(side, manifest.Parent(field))
+	if _, isItem := parent.([]any); isItem && value == nil {
+		return nil, false // It keeps the place of an item that only the other side has.
+	}
 	return manifest.Transform(value, func(leaf any) any {
 		text, isText := leaf.(string)
 		if !isText {
@@ -76,22 +86,24 @@ const (
 	maxLead  = 30
 )
 
-// values returns the two values of a field for a reader. Of a long text it shows where the two part.
+// values returns the two values of a field for a reader. Of long ones it shows where the two part.
 func (m masked) values(field string) (live, desired string) {
 	liveValue, isLive := m.at(m.live, field)
 	desiredValue, isDesired := m.at(m.desired, field)
 	liveText, isLiveText := liveValue.(string)
 	desiredText, isDesiredText := desiredValue.(string)
 	if isLiveText && isDesiredText {
-		liveValue, desiredValue = fromDifference(liveText, desiredText)
+		liveText, desiredText = fromDifference(liveText, desiredText)
+		return clipped(manifest.Inline(liveText)), clipped(manifest.Inline(desiredText))
 	}
 	if isLive {
-		live = clipped(manifest.Inline(liveValue))
+		live = manifest.Inline(liveValue)
 	}
 	if isDesired {
-		desired = clipped(manifest.Inline(desiredValue))
+		desired = manifest.Inline(desiredValue)
 	}
-	return live, desired
+	live, desired = fromDifference(live, desired)
+	return clipped(live), clipped(desired)
 }
 
 // fromDifference leaves out the start that two long texts share.

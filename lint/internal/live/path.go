@@ -21,12 +21,9 @@ type step struct {
 	name any
 }
 
-// namingFields are tried in this order. None of them is a place for a secret.
-var namingFields = []string{"name", "key", "type", "mountPath", "containerPort", "port", "topologyKey"}
-
-// pathTo returns the path of a field of the diff.
-func (c *candidate) pathTo(field string) (p path) {
-	var live, desired any = c.result.Live, c.result.Desired
+// pathTo returns the path of a field of a diff.
+func pathTo(result diff.Result, field string) (p path) {
+	var live, desired any = result.Live, result.Desired
 	for _, key := range manifest.Keys(field) {
 		liveItems, isLiveList := live.([]any)
 		desiredItems, isDesiredList := desired.([]any)
@@ -44,7 +41,7 @@ func (c *candidate) pathTo(field string) (p path) {
 // nameOfItem returns a field that has one value in the two sides of an item, and in no other item of their lists.
 // Either side may be nil.
 func nameOfItem(live, desired any, liveItems, desiredItems []any) (by string, name any) {
-	for _, by := range namingFields {
+	for _, by := range diff.NamingFields {
 		liveName, _ := manifest.Child(live, by)
 		desiredName, _ := manifest.Child(desired, by)
 		name := liveName
@@ -86,6 +83,24 @@ func (p path) in(object manifest.Map) (pointer string) {
 	return pointer
 }
 
+// placeOf returns a pointer with names for indices, which is the same in two diffs whose lists have other items.
+func placeOf(result diff.Result, field string) (place string) {
+	for _, s := range pathTo(result, field) {
+		if s.by != "" {
+			s.key = s.by + "=" + manifest.Text(s.name)
+		}
+		place += manifest.Pointer(s.key)
+	}
+	return place
+}
+
+func placesOf(result diff.Result, fields []string) (places []string) {
+	for _, field := range coarsened(fields, maxFields) {
+		places = append(places, placeOf(result, field))
+	}
+	return places
+}
+
 // jq returns the path as a jq path expression.
 func (p path) jq() string {
 	var text strings.Builder
@@ -108,7 +123,7 @@ func (p path) jq() string {
 func (c *candidate) declaredAt(field string) string { return c.declaredPath(field).in(c.object.Body) }
 
 func (c *candidate) declaredPath(field string) path {
-	p := c.pathTo(field)
+	p := pathTo(c.result, field)
 	rest, isData := strings.CutPrefix(field, "/data")
 	if isData && c.live.key.GroupKind == manifest.Secret && manifest.Has(c.object.Body, "/stringData"+rest) {
 		return slices.Concat(path{{key: "stringData"}}, p[1:])

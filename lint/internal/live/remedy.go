@@ -15,40 +15,54 @@ const maxPaths = 20
 // narrowestIgnore returns the narrowest jq paths that hide a group, or nil. It tries them, as some do not do what they
 // seem to: without its last key a map is empty on one side and absent on the other.
 func (c *candidate) narrowestIgnore(g group) []string {
-	var tries [][]string
-	if g.Kind == Predicted {
-		tries = append(tries, g.Drift.Paths)
+	if g.Kind == Predicted && len(c.leftBy(g.Drift.Paths, g)) == 0 {
+		return g.Drift.Paths
 	}
 	fields := coarsened(g.fields, maxPaths)
 	// All of spec or metadata is no remedy.
-	for len(fields) > 0 && !slices.ContainsFunc(fields, isTooBroad) {
-		var paths, parents []string
+	for !slices.ContainsFunc(fields, isTooBroad) {
+		var paths []string
 		for _, field := range fields {
-			paths = append(paths, c.pathTo(field).jq())
-			parents = append(parents, manifest.Parent(field))
+			paths = append(paths, pathTo(c.result, field).jq())
 		}
-		tries = append(tries, paths)
-		fields = phrase.Distinct(parents)
+		left := c.leftBy(paths, g)
+		if len(left) == 0 {
+			return phrase.Distinct(paths)
+		}
+		fields = c.widened(fields, left)
 	}
-	i := slices.IndexFunc(tries, func(paths []string) bool { return c.hides(paths, g) })
-	if i < 0 {
-		return nil
-	}
-	return tries[i]
+	return nil
 }
 
 func isTooBroad(field string) bool { return field == "" || field == "/spec" || field == "/metadata" }
 
-// hides reports whether ignoring some paths clears a group, and brings no other difference.
-func (c *candidate) hides(paths []string, g group) bool {
+// leftBy returns the places at which a group still differs once some paths are ignored, and those that differ anew.
+func (c *candidate) leftBy(paths []string, g group) []string {
 	options := c.options
 	options.Ignores = append(slices.Clip(options.Ignores), argocd.Ignore{Expressions: paths})
+	own := placesOf(c.result, g.fields)
 	result, err := c.sides.Compare(options)
 	if err != nil {
-		return false
+		return own
 	}
-	return !slices.ContainsFunc(result.Fields, func(field string) bool {
-		return overlapsAny(field, g.fields) || !overlapsAny(field, c.result.Fields)
+	all := placesOf(c.result, c.result.Fields)
+	return slices.DeleteFunc(placesOf(result, result.Fields), func(place string) bool {
+		return !overlapsAny(place, own) && overlapsAny(place, all)
+	})
+}
+
+// widened puts its parent in the place of each field that is near something left, or of all if none is.
+func (c *candidate) widened(fields, left []string) []string {
+	isNear := func(field string) bool { return overlapsAny(placeOf(c.result, manifest.Parent(field)), left) }
+	noneIsNear := !slices.ContainsFunc(fields, isNear)
+	wider := slices.Clone(fields)
+	for i, field := range fields {
+		if noneIsNear || isNear(field) {
+			wider[i] = manifest.Parent(field)
+		}
+	}
+	return slices.DeleteFunc(phrase.Distinct(wider), func(field string) bool {
+		return slices.ContainsFunc(wider, func(other string) bool { return other != field && manifest.Within(field, other) })
 	})
 }
 

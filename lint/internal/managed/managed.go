@@ -93,6 +93,14 @@ func (f Fields) Owners(object manifest.Map, field string) []Entry {
 	return slices.DeleteFunc(slices.Clone(f.Entries), func(entry Entry) bool { return !touches(entry.Set, path) })
 }
 
+// Claimants returns the entries that own exactly a field which an object has, and not merely a list that holds it.
+func (f Fields) Claimants(object manifest.Map, field string) []Entry {
+	if len(f.pathOf(object, field)) < len(manifest.Keys(field)) {
+		return nil
+	}
+	return f.Owners(object, field)
+}
+
 // pathOf turns a pointer into a path, as far down as the managers tell fields apart. It is nil if nobody owns the field.
 func (f Fields) pathOf(object manifest.Map, field string) (path fieldpath.Path) {
 	shape := f.Shape

@@ -9,7 +9,6 @@ import (
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
-	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
 )
 
@@ -39,9 +38,6 @@ func (e Expectation) Drift() []Drift {
 func (e Expectation) Mutators() []*mutator.Mutator {
 	return e.cluster.Mutators(e.object.Body.GroupKind())
 }
-
-// Secrets returns the secret values that the object may hold under any key.
-func (e Expectation) Secrets() *secret.Values { return secretsNear(e.object) }
 
 // Against returns the sides of a diff between a manifest of the object and the real one.
 func (e Expectation) Against(target, live manifest.Object) diff.Observed {

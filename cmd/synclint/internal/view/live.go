@@ -54,23 +54,7 @@ func (w liveWriter) labelled(label, text string) {
 // LiveText writes what an export shows: the differences, what was left out, and a count.
 func LiveText(out io.Writer, found *lint.LiveDiff, color bool) error {
 	w := liveWriter{bufio.NewWriter(out), color}
-	files := map[string]bool{}
-	for _, d := range found.Differences {
-		files[d.File] = true
-	}
-	delete(files, "")
-	type object struct {
-		application, file string
-		lint.Resource
-	}
-	differing := map[object]bool{}
-	for _, d := range found.Differences {
-		if id := (object{d.Application, d.File, d.Resource}); !differing[id] {
-			differing[id] = true
-			w.heading(d, len(files) > 1)
-		}
-		w.difference(d)
-	}
+	differing := w.differences(found.Differences)
 	for _, line := range Skipped(found.Skipped) {
 		w.line("Not compared: %s", line)
 	}
@@ -79,14 +63,52 @@ func LiveText(out io.Writer, found *lint.LiveDiff, color bool) error {
 		w.line("Note: %s", note)
 	}
 	switch {
-	case len(differing) > 0:
-		w.line("%s OutOfSync; %d compared.", phrase.Count(len(differing), "object"), found.Compared)
+	case differing > 0:
+		w.line("%s OutOfSync; %d compared.", phrase.Count(differing, "object"), found.Compared)
 	case found.Compared > 0:
 		w.line("No difference in %s.", phrase.Count(found.Compared, "compared object"))
 	default:
 		w.line("Nothing is compared yet.")
 	}
 	return w.out.Flush()
+}
+
+// differences writes each under its object's heading, and returns the number of objects.
+func (w liveWriter) differences(all []lint.LiveDifference) int {
+	files := map[string]bool{}
+	for _, d := range all {
+		files[d.File] = true
+	}
+	delete(files, "")
+	type object struct {
+		application, file string
+		lint.Resource
+	}
+	headed := map[object]bool{}
+	// first has the first object of each story, which a chart may repeat in dozens.
+	first := map[string]lint.Resource{}
+	for _, d := range all {
+		if id := (object{d.Application, d.File, d.Resource}); !headed[id] {
+			headed[id] = true
+			w.heading(d, len(files) > 1)
+		}
+		story := fmt.Sprintf("%q", []any{d.Application, d.Resource.Kind, d.Fields, d.Values, d.Managers, d.Cause, d.Detail})
+		if earlier, isRepeat := first[story]; isRepeat && len(d.Fields) > 0 {
+			w.line("%s: as in %s", phrase.Few(d.Fields, maxNamed), earlier)
+			w.location(d)
+		} else {
+			first[story] = d.Resource
+			w.difference(d)
+		}
+		w.line("")
+	}
+	return len(headed)
+}
+
+func (w liveWriter) location(d lint.LiveDifference) {
+	if at := d.Location; at != nil && at.Path != "" {
+		w.line("  declared at: %s:%d", at.Path, at.Line)
+	}
 }
 
 func (w liveWriter) heading(d lint.LiveDifference, namesFile bool) {
@@ -117,14 +139,11 @@ func (w liveWriter) difference(d lint.LiveDifference) {
 	}
 	cause := strings.TrimSuffix(d.Cause+": "+d.Detail, ": ")
 	w.line("  cause: %s", strings.Join(append([]string{cause}, d.Doubts...), ", "))
-	if at := d.Location; at != nil && at.Path != "" {
-		w.line("  declared at: %s:%d", at.Path, at.Line)
-	}
+	w.location(d)
 	w.labelled("fix", d.Remedy)
 	if d.CatalogueEntry != "" {
 		w.labelled("catalogue", "to have synclint check predict it, add to .synclint.yaml:\n"+d.CatalogueEntry)
 	}
-	w.line("")
 }
 
 // Skipped returns a line for each reason why exported objects were not compared.
