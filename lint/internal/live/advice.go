@@ -60,10 +60,13 @@ func (d Difference) betterRemedy() string {
 
 // adoption returns the advice to make Git say what the cluster has.
 func (d Difference) adoption() string {
-	if slices.ContainsFunc(d.Fields, func(field Field) bool { return field.Live != "" }) {
-		return "commit the live value"
+	switch {
+	case !slices.ContainsFunc(d.Fields, func(field Field) bool { return field.Live != "" }):
+		return "delete it from the manifest"
+	case d.Key.GroupKind == manifest.Secret:
+		return "give the Secret's source the live value"
 	}
-	return "delete it from the manifest"
+	return "commit the live value"
 }
 
 func (d Difference) remedyOfSchema() string {

@@ -88,6 +88,11 @@ var histories = map[string]history{
 		manager: "rotator", patch: "{stringData: null, data: {tls.crt: b3RoZXI=}}", owned: "f:data: {f:tls.crt: {}}",
 		want: "[/data/tls.crt] [rotator] unexplained", advice: `'.data."tls.crt"'`,
 	},
+	"a Secret that is edited by hand": {
+		git:     "{apiVersion: v1, kind: Secret, metadata: {name: web}, data: {a: bm9uZQ==}}",
+		manager: "kubectl-edit", patch: "data: {a: b3RoZXI=}", owned: "f:data: {f:a: {}}",
+		want: "[/data/a] [kubectl-edit] someone changed it with kubectl", advice: "give the Secret's source the live value",
+	},
 	"an unknown webhook": {
 		git: deployment("", main), patch: `spec: {template: {spec: {containers: [{name: main, image: "mirror/web:1"}]}}}`,
 		manager: "argocd-controller", owned: ownsImage,
