@@ -2,6 +2,8 @@ package export
 
 import (
 	"bytes"
+	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/manifest"
@@ -13,6 +15,10 @@ func Parse(data []byte) ([]manifest.Object, *manifest.SyntaxError) {
 	text, _ := manifest.DecodeText(data)
 	// Files that were joined with cat keep their byte order marks.
 	text = bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n"))
+	// jq .items gives a bare list, which only inside an object is read as JSON. YAML refuses some of JSON's characters.
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) && json.Valid(text) {
+		text = slices.Concat([]byte(`{"items":`), text, []byte("}"))
+	}
 	var objects []manifest.Object
 	for _, document := range manifest.Split(text) {
 		for _, part := range appendedOutputs(document) {
@@ -55,7 +61,6 @@ func objectsIn(document manifest.Document) ([]manifest.Object, *manifest.SyntaxE
 		return nil, err
 	}
 	body, _ := value.(manifest.Map)
-	// jq .items gives a bare list.
 	if items, isList := value.([]any); isList {
 		body = manifest.Map{"items": items}
 	}

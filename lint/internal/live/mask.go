@@ -52,12 +52,15 @@ type masked struct {
 }
 
 func (s *secrets) mask(c *candidate) masked {
+	live, desired := secret.MaskDiff(c.result.Live, c.result.Desired, nil)
+	if c.live.key.GroupKind == manifest.Secret {
+		return masked{live: live, desired: desired} // Nothing of it is left to redact.
+	}
 	known := []*secret.Values{s.inNamespace(c.live.key.Namespace), s.of(c.object.Owner)}
 	// An Application's values may hold what its chart puts into a Secret.
 	if child := s.fleet.DefinedBy(c.object); child != nil {
 		known = append(known, s.of(child))
 	}
-	live, desired := secret.MaskDiff(c.result.Live, c.result.Desired, nil)
 	return masked{live, desired, known}
 }
 
