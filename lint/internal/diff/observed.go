@@ -117,7 +117,7 @@ func (c *comparison) canonical(object manifest.Map) manifest.Map {
 	object = manifest.Remove(object, "/metadata/managedFields")
 	object = manifest.Remove(object, manifest.Pointer("metadata", "annotations", argocd.LastAppliedAnnotation))
 	if c.typed {
-		object, _ = withoutNullTimestamps(object).(manifest.Map)
+		object = withoutNullTimestamps(object)
 	}
 	if c.kind != manifest.Secret {
 		return object
@@ -136,24 +136,8 @@ func (c *comparison) canonical(object manifest.Map) manifest.Map {
 }
 
 // withoutNullTimestamps removes the creationTimestamp: null that servers before 1.34 write into every template.
-func withoutNullTimestamps(value any) any {
-	switch value := value.(type) {
-	case manifest.Map:
-		rest := make(manifest.Map, len(value))
-		for key, entry := range value {
-			if key != "creationTimestamp" || entry != nil {
-				rest[key] = withoutNullTimestamps(entry)
-			}
-		}
-		return rest
-	case []any:
-		rest := make([]any, len(value))
-		for i, item := range value {
-			rest[i] = withoutNullTimestamps(item)
-		}
-		return rest
-	}
-	return value
+func withoutNullTimestamps(object manifest.Map) manifest.Map {
+	return manifest.Prune(object, func(key string, value any) bool { return key == "creationTimestamp" && value == nil })
 }
 
 // withoutTrusted applies managedFieldsManagers: a field that such a manager owns goes from both sides, if they have

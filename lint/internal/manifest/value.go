@@ -60,6 +60,36 @@ func Transform(value any, change func(leaf any) any) any {
 	return change(value)
 }
 
+// Prune returns a copy of a map without the entries, at any depth, that are unwanted.
+func Prune(entries Map, isUnwanted func(key string, value any) bool) Map {
+	kept := make(Map, len(entries))
+	for key, value := range entries {
+		if !isUnwanted(key, value) {
+			kept[key] = pruneValue(value, isUnwanted)
+		}
+	}
+	return kept
+}
+
+func pruneValue(value any, isUnwanted func(key string, value any) bool) any {
+	switch value := value.(type) {
+	case Map:
+		return Prune(value, isUnwanted)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = pruneValue(item, isUnwanted)
+		}
+		return items
+	}
+	return value
+}
+
+// WithoutNulls returns a copy of a map without the entries, at any depth, that are null.
+func WithoutNulls(entries Map) Map {
+	return Prune(entries, func(_ string, value any) bool { return value == nil })
+}
+
 // Normalize converts the numbers of a decoded JSON value to this package's forms.
 func Normalize(value any) any { return Transform(value, normalizeNumber) }
 

@@ -35,31 +35,7 @@ func sent(object *fleet.Object) manifest.Object {
 	if object.Namespace != "" {
 		body = manifest.Set(body, "/metadata/namespace", object.Namespace)
 	}
-	return withoutNulls(body)
-}
-
-func withoutNulls(entries manifest.Map) manifest.Map {
-	var clean func(any) any
-	clean = func(value any) any {
-		switch value := value.(type) {
-		case manifest.Map:
-			return withoutNulls(value)
-		case []any:
-			items := make([]any, len(value))
-			for i, item := range value {
-				items[i] = clean(item)
-			}
-			return items
-		}
-		return value
-	}
-	kept := make(manifest.Map, len(entries))
-	for key, value := range entries {
-		if value != nil {
-			kept[key] = clean(value)
-		}
-	}
-	return kept
+	return manifest.WithoutNulls(body)
 }
 
 func (t *trial) changesRole() bool {

@@ -172,10 +172,8 @@ func (r *run) create(child workload.Child, parent *creation) {
 	request.Object = mutated.object
 
 	charges, validated := validate(r.cluster, request)
-	// No policy gets to trip over an object that the server's own validation refuses first.
-	isFailure := func(denial policy.Denial) bool { return denial.Kind == policy.Failed }
 	if slices.ContainsFunc(validated.Denials, isFailure) && r.isInvalid(request.Object) {
-		validated.Denials = slices.DeleteFunc(validated.Denials, isFailure)
+		validated = r.validateInvalid(request)
 	}
 	verdict.Add(validated)
 	r.record(c, verdict)
@@ -191,6 +189,17 @@ func (r *run) create(child workload.Child, parent *creation) {
 		r.create(next, c)
 	}
 }
+
+// validateInvalid says what policies would make of an object that the server's own validation refuses first. None
+// gets to trip over it, nor over the null that stands for a required field which it lacks.
+func (r *run) validateInvalid(request policy.Request) policy.Verdict {
+	request.Object.Body = manifest.WithoutNulls(request.Object.Body)
+	_, verdict := validate(r.cluster, request)
+	verdict.Denials = slices.DeleteFunc(verdict.Denials, isFailure)
+	return verdict
+}
+
+func isFailure(denial policy.Denial) bool { return denial.Kind == policy.Failed }
 
 func (r *run) isInvalid(object policy.Object) bool {
 	isCertain := func(refusal apiserver.Refusal) bool { return refusal.Condition.Kind == apiserver.Always }
