@@ -17,7 +17,7 @@ func (i *Impact) Values(c *Change) []Value {
 	if len(c.Fields) == 0 {
 		return nil
 	}
-	before, after := secret.MaskDiff(c.Before.Body, c.After.Body, i.secrets())
+	before, after := secret.MaskDiff(c.After.Body.GroupKind(), c.Before.Body, c.After.Body, i.secrets())
 	values := make([]Value, len(c.Fields))
 	for i, field := range c.Fields {
 		values[i].Field = field

@@ -52,7 +52,7 @@ type masked struct {
 }
 
 func (s *secrets) mask(c *candidate) masked {
-	live, desired := secret.MaskDiff(c.result.Live, c.result.Desired, nil)
+	live, desired := secret.MaskDiff(c.live.key.GroupKind, c.result.Live, c.result.Desired, nil)
 	if c.live.key.GroupKind == manifest.Secret {
 		return masked{live: live, desired: desired} // Nothing of it is left to redact.
 	}

@@ -10,8 +10,8 @@ import (
 const otherValue = " (another value)"
 
 // MaskDiff returns the two sides of an object's diff without their secrets, and without the known values, which may be
-// nil. Secret values that differ still do.
-func MaskDiff(live, desired manifest.Map, known *Values) (maskedLive, maskedDesired manifest.Map) {
+// nil. Secret values that differ still do. The kind is given apart, as ignoreDifferences can remove it from both sides.
+func MaskDiff(kind manifest.GroupKind, live, desired manifest.Map, known *Values) (maskedLive, maskedDesired manifest.Map) {
 	if live == nil {
 		return nil, nil
 	}
@@ -26,6 +26,10 @@ func MaskDiff(live, desired manifest.Map, known *Values) (maskedLive, maskedDesi
 		}
 		return masked
 	}}
+	if kind == manifest.Secret {
+		maskedDesired = record.secret(desired)
+		return compare.secret(live), maskedDesired
+	}
 	maskedDesired = record.entries(desired, false)
 	return compare.entries(live, false), maskedDesired
 }

@@ -33,7 +33,7 @@ func TestMaskDiffHidesSecretsAndNothingElse(t *testing.T) {
 		"extra: [{kind: Secret, metadata: {name: shown}, dta: {a: hunter2}}, {kind: Secret, data: {a: hunter2}}]",
 		"valuesObject: {dsn: known-hunter2, mode: shown}",
 	} {
-		live, desired := MaskDiff(parsed(t, text), parsed(t, text), &known)
+		live, desired := MaskDiff(manifest.GroupKind{}, parsed(t, text), parsed(t, text), &known)
 		got := string(manifest.JSON(live))
 		if strings.Contains(got, planted) || !strings.Contains(got, "shown") || !manifest.Equal(live, desired) {
 			t.Errorf("%s becomes %s and %s", text, got, manifest.JSON(desired))
@@ -42,7 +42,7 @@ func TestMaskDiffHidesSecretsAndNothingElse(t *testing.T) {
 }
 
 func TestMaskDiffKeepsADifference(t *testing.T) {
-	live, desired := MaskDiff(parsed(t, "{token: one, password: same}"), parsed(t, "{token: two, password: same}"), nil)
+	live, desired := MaskDiff(manifest.GroupKind{}, parsed(t, "{token: one, password: same}"), parsed(t, "{token: two, password: same}"), nil)
 	got := string(manifest.JSON([]any{live, desired}))
 	if want := `[{"password":"***","token":"*** (another value)"},{"password":"***","token":"***"}]`; got != want {
 		t.Errorf("got %s, want %s", got, want)

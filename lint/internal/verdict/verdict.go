@@ -91,14 +91,14 @@ func (v *Verdict) add(index fleet.Index, t *trial) {
 func Diff(sites *site.Sites, object *fleet.Object) diff.Result {
 	cluster := new(site.Log).Destination(sites, object.Owner)
 	shown := try(cluster, admit.PoliciesOf(cluster), object.Owner, object, nil).shown
-	shown.Live, shown.Desired = secret.MaskDiff(shown.Live, shown.Desired, secretsNear(object))
+	shown.Live, shown.Desired = secret.MaskDiff(object.Body.GroupKind(), shown.Live, shown.Desired, secretsNear(object))
 	return shown
 }
 
 // Masked returns an object that an Application renders, with the secret values masked that Diff would mask.
 func Masked(object *fleet.Object) manifest.Map {
 	body := manifest.Map(object.Body)
-	_, masked := secret.MaskDiff(body, body, secretsNear(object))
+	_, masked := secret.MaskDiff(object.Body.GroupKind(), body, body, secretsNear(object))
 	return masked
 }
 
