@@ -99,8 +99,8 @@ type Report struct {
 // Finding there, with each as a related place. They are still suppressed and baselined one by one.
 type Blame struct {
 	At Place
-	// Message, Label and Remedy are those of the Finding. In Message, {objects} stands for the reports' objects.
-	Message, Label, Remedy string
+	// Headline, Message, Label and Remedy are those of the Finding. In Message, {objects} stands for the reports' objects.
+	Headline, Message, Label, Remedy string
 	// Consequence is what this report's related place says.
 	Consequence string
 }

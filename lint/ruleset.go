@@ -68,7 +68,14 @@ func (b *Blame) unwrap() *sift.Blame {
 	if b == nil {
 		return nil
 	}
-	return &sift.Blame{At: b.At.unwrap(), Message: b.Message, Label: b.Label, Remedy: b.Remedy, Consequence: b.Consequence}
+	return &sift.Blame{
+		At:          b.At.unwrap(),
+		Headline:    b.Headline,
+		Message:     b.Message,
+		Label:       b.Label,
+		Remedy:      b.Remedy,
+		Consequence: b.Consequence,
+	}
 }
 
 func (p Place) unwrap() sift.Place {

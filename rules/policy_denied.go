@@ -134,6 +134,7 @@ func denialBlame(d lint.PolicyDenial) *lint.Blame {
 	edit := map[string]string{"enforced": "now enforces", "added": "is new", "edited": "has changed"}[d.Tightening.Kind]
 	blame := &lint.Blame{
 		At:          d.Tightening.Place,
+		Headline:    "a stricter policy will refuse objects of {apps}",
 		Message:     fmt.Sprintf("%s %s, and will refuse {objects} of {apps}", policy, edit),
 		Label:       "this is what refuses them",
 		Remedy:      "correct those objects first, or exempt them from the policy",

@@ -11,9 +11,9 @@ import (
 
 // Blame is an edit that brings about problems elsewhere. lint.Blame says what its fields mean.
 type Blame struct {
-	At                     Place
-	Message, Label, Remedy string
-	Consequence            string
+	At                               Place
+	Headline, Message, Label, Remedy string
+	Consequence                      string
 }
 
 const (
@@ -82,7 +82,7 @@ func (t *Tree) blamedFinding(group []*Occurrence) Finding {
 		objectsMark, phrase.Few(phrase.Distinct(objects), maxObjectsNamed),
 		phrase.AppsMark, phrase.Few(f.Applications, maxNamed),
 	).Replace(first.Blame.Message)
-	f.Headline = "this change affects objects of " + phrase.AppsMark
+	f.Headline = first.Blame.Headline
 	f.Detail = f.Message
 	f.Topic = "" // It sums up all that its line brings.
 	return f
