@@ -14,4 +14,5 @@ spec:
     namespace: argocd
   syncPolicy:
     automated:
+      prune: true
       selfHeal: true
