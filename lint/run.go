@@ -58,4 +58,4 @@ func WriteBaseline(ctx context.Context, config *Config, rules []*Rule, file stri
 func ServeRenders() error { return engine.Serve() }
 
 // TuneMemory sets this process's garbage collector for one run: speed while the heap is small, and thrift after.
-func TuneMemory() { limit.RelaxCollector(3 << 30) }
+func TuneMemory() { limit.RelaxCollector(160<<20, 3<<30) }

@@ -107,6 +107,30 @@ func manifestBody(application *lint.Application) map[string]any {
 	return body
 }
 
+// outline returns all that the built-in policies read of a body. Making terms of the rest would take longer than they do.
+func outline(body map[string]any) map[string]any {
+	spec, _ := body["spec"].(map[string]any)
+	kept := only(spec, "suspend", "ttlSecondsAfterFinished")
+	if template, hasTemplate := spec["template"].(map[string]any); hasTemplate {
+		kept["template"] = only(template, "metadata")
+	}
+	outlined := only(body, "metadata")
+	if len(kept) > 0 {
+		outlined["spec"] = kept
+	}
+	return outlined
+}
+
+func only(fields map[string]any, keys ...string) map[string]any {
+	kept := map[string]any{}
+	for _, key := range keys {
+		if value, has := fields[key]; has {
+			kept[key] = value
+		}
+	}
+	return kept
+}
+
 func withoutSchemas(object *lint.Object) map[string]any {
 	spec, ok := object.Body["spec"].(map[string]any)
 	if !ok || object.Kind != "CustomResourceDefinition" || object.Group != "apiextensions.k8s.io" {

@@ -20,6 +20,8 @@ type reads struct {
 	anyData  bool
 }
 
+func (r reads) isBuiltIn() bool { return r.packages == nil }
+
 // readsOf takes compiled modules, whose imports are resolved. A key of the input counts as read wherever its name is
 // written, as it may get there through a variable or object.get.
 func readsOf(modules map[string]*ast.Module) reads {

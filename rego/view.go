@@ -42,7 +42,7 @@ func (v view) describe(id int) map[string]any {
 	earlier := v.earlierObjects()
 	objects := make([]any, len(objectsOf(v.application)))
 	for i, object := range objectsOf(v.application) {
-		described := v.describeObject(object, withoutSchemas(object))
+		described := v.describeObject(object, v.bodyOf(object))
 		described["id"] = id + 1 + i
 		if before := earlier[object.Resource]; before != nil {
 			described["base"] = v.describeObject(before, withoutSchemas(before))
@@ -58,6 +58,13 @@ func (v view) describe(id int) map[string]any {
 		described["manifest"] = v.describeManifest(id)
 	}
 	return described
+}
+
+func (v view) bodyOf(object *lint.Object) map[string]any {
+	if v.reads.isBuiltIn() && object.Group != "argoproj.io" {
+		return outline(object.Body)
+	}
+	return withoutSchemas(object)
 }
 
 func (v view) describeManifest(id int) map[string]any {

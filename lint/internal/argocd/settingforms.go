@@ -42,6 +42,11 @@ func (f *Found) addAll(configMap string, document manifest.Map, at string) {
 	add("", entries, at)
 }
 
+// MayHoldSettings is a quick test for whether SettingsIn could read an object.
+func MayHoldSettings(kind manifest.GroupKind, name string) bool {
+	return kind.Kind == "ArgoCD" || name == MainConfigMap || name == ParamsConfigMap
+}
+
 // SettingsIn reads one of Argo CD's ConfigMaps, or the operator's ArgoCD resource.
 func SettingsIn(object manifest.Object) (found Found, ok bool) {
 	switch name, kind := object.Name(), object.GroupKind(); {

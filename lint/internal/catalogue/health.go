@@ -60,6 +60,10 @@ func Health(kind manifest.GroupKind, major, minor int) HealthCheck {
 		return check
 	}
 	for _, pattern := range index.patterns {
+		// Matching a leading star is slow, and hardly any kind has the text after it.
+		if plain, _, _ := strings.Cut(strings.TrimLeft(pattern, "*"), "*"); !strings.Contains(name, plain) {
+			continue
+		}
 		if matches, _ := path.Match(pattern, name); matches {
 			return BundledHealthCheck
 		}

@@ -29,8 +29,7 @@ type secretMaker struct {
 }
 
 // Makes returns what an object brings about, apart from itself.
-func Makes(body manifest.Object) []Made {
-	kind := body.GroupKind()
+func Makes(kind manifest.GroupKind, body manifest.Object) []Made {
 	if kind == (manifest.GroupKind{Group: "batch", Kind: "Job"}) {
 		return scripted(body)
 	}

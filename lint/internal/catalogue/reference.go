@@ -72,9 +72,12 @@ type Reference struct {
 }
 
 // References returns an object's references, but for the optional ones.
-func References(body manifest.Object) []Reference {
+func References(kind manifest.GroupKind, body manifest.Object) []Reference {
 	var finder referenceFinder
-	finder.search(relations().Kinds[body.GroupKind().String()], body, "", false)
+	finder.search(relations().Kinds[kind.String()], body, "", false)
+	if _, isWorkload := PodTemplate(kind); !isWorkload {
+		return finder.found
+	}
 	pod, pointer := PodSpec(body)
 	if pod != nil {
 		finder.mounted = mountedVolumes(pod)

@@ -45,7 +45,7 @@ spec:
 		{Kind: manifest.ConfigMap, Name: "ca", Field: pod + "/volumes/1/projected/sources/0/configMap/name", Unmounted: true},
 		{Kind: manifest.GroupKind{Kind: "PersistentVolumeClaim"}, Name: "data", Field: pod + "/volumes/2/persistentVolumeClaim/claimName"},
 	}
-	if got := References(body); !slices.Equal(got, want) {
+	if got := References(body.GroupKind(), body); !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
@@ -63,7 +63,8 @@ func TestReferences(t *testing.T) {
 		certificate + "spec: 3": nil,
 		"{apiVersion: v1, kind: Pod, spec: {serviceAccountName: default, serviceAccount: old}}": nil,
 	} {
-		if got := References(parseObject(t, text)); !slices.Equal(got, want) {
+		body := parseObject(t, text)
+		if got := References(body.GroupKind(), body); !slices.Equal(got, want) {
 			t.Errorf("%s\ngot %v, want %v", text, got, want)
 		}
 	}
@@ -85,7 +86,8 @@ func TestMakes(t *testing.T) {
 		job: {{Kind: manifest.ConfigMap, Name: "made", Scripted: true}},
 		"{apiVersion: v1, kind: Service, metadata: {name: web}}": nil,
 	} {
-		if got := Makes(parseObject(t, text)); !slices.Equal(got, want) {
+		body := parseObject(t, text)
+		if got := Makes(body.GroupKind(), body); !slices.Equal(got, want) {
 			t.Errorf("%s\ngot %v, want %v", text, got, want)
 		}
 	}

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -38,15 +39,19 @@ func (s VersionSteps) parse() ([]step, error) {
 }
 
 func (s VersionSteps) at(chart *semver.Version) *semver.Version {
-	steps, _ := s.parse() // Validate tells of the error.
-	for i := len(steps) - 1; i >= 0; i-- {
-		if chart.LessThan(steps[i].chart) {
+	pairs := strings.Fields(string(s)) // There may be hundreds, so only those on the way are parsed.
+	for i, pair := range slices.Backward(pairs) {
+		steps, err := VersionSteps(pair).parse()
+		if err != nil {
+			return nil // Validate tells of it.
+		}
+		if chart.LessThan(steps[0].chart) {
 			continue
 		}
-		if i == len(steps)-1 && !sameMinor(chart, steps[i].chart) {
+		if i == len(pairs)-1 && !sameMinor(chart, steps[0].chart) {
 			return nil
 		}
-		return steps[i].product
+		return steps[0].product
 	}
 	return nil
 }

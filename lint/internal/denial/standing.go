@@ -69,7 +69,7 @@ func Standings(apps []*fleet.App, judged [][]verdict.Judged, sites *site.Sites) 
 }
 
 func conductOf(held site.Held, at site.Site) policy.Conduct {
-	switch kind := held.Source.Body.GroupKind(); {
+	switch kind := held.Source.GroupKind(); {
 	case kyverno.IsPolicy(kind):
 		return kyverno.Conduct(held.Object())
 	case gatekeeper.IsConstraint(kind):

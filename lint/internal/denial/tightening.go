@@ -72,7 +72,7 @@ func bearsOn(field string, source Place) bool {
 	if strings.HasPrefix(field, rules) && strings.HasPrefix(source.Field, rules) {
 		return manifest.Keys(field)[2] == manifest.Keys(source.Field)[2]
 	}
-	if source.Object.Body.GroupKind() == manifest.Application {
+	if source.Object.GroupKind() == manifest.Application {
 		return manifest.Overlap(field, manifest.Parent(source.Field))
 	}
 	return !manifest.Within(field, "/metadata") || manifest.Overlap(field, manifest.Parent(source.Field)) && source.Field != "/kind"

@@ -105,7 +105,7 @@ func (d *discovery) unreached(used map[string]bool) *fleet.App {
 		}
 		documents, _ := d.read(loose.Request{Path: file.path})
 		for _, document := range documents {
-			if document.Body.APIVersion() != "" && document.GroupKind().Kind != "" && document.Resource().Name != "" {
+			if document.APIVersion() != "" && document.GroupKind().Kind != "" && document.Resource().Name != "" {
 				document.Owner = app
 				app.Objects = append(app.Objects, document)
 			}

@@ -14,8 +14,9 @@ import (
 )
 
 // clusterIn reads a cluster's Secret. It never reads the credentials.
-func clusterIn(object manifest.Object) (appset.Cluster, bool) {
-	if object.Kind() != "Secret" || object.Label(argocd.SecretTypeLabel) != "cluster" {
+func clusterIn(secret *fleet.Object) (appset.Cluster, bool) {
+	object := secret.Body
+	if secret.GroupKind().Kind != "Secret" || object.Label(argocd.SecretTypeLabel) != "cluster" {
 		return appset.Cluster{}, false
 	}
 	cluster := appset.Cluster{

@@ -107,7 +107,7 @@ func (d *discovery) read(request loose.Request) ([]*fleet.Object, *output.Result
 	result := d.Renders.Run(d.ctx, engine.Request{File: &request})
 	objects := make([]*fleet.Object, len(result.Objects))
 	for i, object := range result.Objects {
-		objects[i] = &fleet.Object{Object: object, Timing: argocd.TimingOf(object.Body)}
+		objects[i] = &fleet.Object{Object: object, Timing: argocd.TimingOf(object.Annotated())}
 	}
 	return objects, result
 }

@@ -84,12 +84,10 @@ func (x *expansion) renderSource(s argocd.Source, refs map[string]source.Remote)
 		addGap(app, *blindSpot)
 		return
 	}
-	if x.dependsOnApplication(request) {
-		request.Name = app.Name()
-		request.Instance = app.Instance(x.controlPlane(x.tree))
-		request.Namespace = app.Destination().Namespace
-		request.Project = app.Project()
-	}
+	request.Name = app.Name()
+	request.Instance = app.Instance(x.controlPlane(x.tree))
+	request.Namespace = app.Destination().Namespace
+	request.Project = app.Project()
 	result := x.render(request, clusterOf(app), x.tree)
 	if atHand, lacks := x.withoutUnseenValues(request); lacks && len(result.Objects) == 0 && len(result.Gaps) > 0 {
 		x.take(&fleet.Render{Result: result, Field: s.Field, Source: request.Source}, blindSpot)
@@ -141,7 +139,7 @@ func (x *expansion) take(rendered *fleet.Render, blindSpot *output.Gap) {
 	app.Renders = append(app.Renders, rendered)
 	objects := make([]fleet.Object, len(rendered.Objects))
 	for i, object := range rendered.Objects {
-		objects[i] = fleet.Object{Object: object, Owner: app, Render: rendered, Timing: argocd.TimingOf(object.Body)}
+		objects[i] = fleet.Object{Object: object, Owner: app, Render: rendered, Timing: argocd.TimingOf(object.Annotated())}
 		app.Objects = append(app.Objects, &objects[i])
 	}
 	x.takeFailures(rendered, blindSpot)

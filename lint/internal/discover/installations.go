@@ -160,13 +160,13 @@ func (d *discovery) addSettings(installations []*installation, apps []*fleet.App
 // Applications in its own namespace.
 func (i *installation) relevant(all []held) []held {
 	return slices.DeleteFunc(slices.Clone(all), func(found held) bool {
-		if found.holder == nil || found.holder.Body.Kind() != "ArgoCD" {
+		if found.holder == nil || found.holder.GroupKind().Kind != "ArgoCD" {
 			return false
 		}
 		if owner := found.holder.Owner; owner != nil && owner.Cluster.Key != owner.Host.Key {
 			return true
 		}
-		namespace, first := found.holder.Body.Namespace(), i.Apps[0]
+		namespace, first := found.holder.DeclaredNamespace(), i.Apps[0]
 		return namespace != "" && first.Object.Namespace() != "" && namespace != first.Namespace
 	})
 }
@@ -183,7 +183,7 @@ func addProjects(apps []*fleet.App, projects []*fleet.Object) {
 	}
 	latest, disputed := map[string]*fleet.Object{}, map[string]bool{}
 	for _, project := range projects {
-		name := project.Body.Name()
+		name := project.Name()
 		if other := latest[name]; other != nil && !manifest.Equal(other.Body["spec"], project.Body["spec"]) {
 			disputed[name] = true
 		}

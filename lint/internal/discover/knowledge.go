@@ -71,7 +71,7 @@ func (d *discovery) learn(trees []*tree) {
 func (d *discovery) learnClusters(apps []*fleet.App) {
 	for _, app := range apps {
 		for _, object := range app.Objects {
-			if cluster, isCluster := clusterIn(object.Body); isCluster && !app.StandIn.Exists() {
+			if cluster, isCluster := clusterIn(object); isCluster && !app.StandIn.Exists() {
 				d.known.addCluster(cluster)
 			}
 		}

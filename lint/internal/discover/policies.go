@@ -57,7 +57,7 @@ func (d *discovery) outsideApp(entry config.AdmissionPolicies, field string) *fl
 	rendered := &fleet.Render{Result: result, Anchor: d.ConfigPath, Field: field, Source: request.Source, Local: request.From.IsLocal()}
 	app.Renders = []*fleet.Render{rendered}
 	for _, object := range result.Objects {
-		timing := argocd.TimingOf(object.Body)
+		timing := argocd.TimingOf(object.Annotated())
 		app.Objects = append(app.Objects, &fleet.Object{Object: object, Owner: app, Render: rendered, Timing: timing})
 	}
 	return app

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -33,8 +34,21 @@ func (d *discovery) dependsOnApplication(request render.Request) bool {
 	})
 }
 
+// anonymous leaves out of a request all that tells who asks.
+func anonymous(request render.Request) render.Request {
+	spec := maps.Clone(request.Source)
+	if !(argocd.Source{Spec: spec}).IsOCI() {
+		delete(spec, "repoURL")
+	}
+	delete(spec, "targetRevision")
+	return render.Request{Source: spec, From: request.From}
+}
+
 // render renders a source, and again if its chart tests for an API that the repository installs on that cluster.
 func (d *discovery) render(request render.Request, cluster clusterID, t *tree) *output.Result {
+	if !d.dependsOnApplication(request) {
+		request = anonymous(request)
+	}
 	request.ArgoCD = d.versionFor(t)
 	request.Disabled = disabledTools(d.known.settings)
 	request.Cluster = helm.Cluster{

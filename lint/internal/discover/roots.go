@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synclint/synclint/internal/gather"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/parallel"
@@ -23,7 +24,7 @@ func (d *discovery) growRoots() []*tree {
 			d.noteFed(grown, roots)
 			return roots
 		}
-		batch := likelyRoots(d.openAll(waiting, opened))
+		batch := likelyRoots(d.openFromTheTop(waiting, opened))
 		d.grow(batch)
 		started := map[*seed]bool{}
 		for _, t := range batch {
@@ -49,6 +50,56 @@ func nextSeeds(pending []*seed, roots []*tree) []*seed {
 	return slices.DeleteFunc(waiting, func(s *seed) bool { return s.tier != first })
 }
 
+// openFromTheTop opens seeds level by level, but not the files in a folder that those above will probably render.
+// It only saves work, as likelyRoots does.
+func (d *discovery) openFromTheTop(seeds []*seed, opened map[*seed][]*tree) []*tree {
+	levels := gather.By(seeds, (*seed).depth)
+	slices.SortFunc(levels, func(a, b []*seed) int { return a[0].depth() - b[0].depth() })
+	rendered := sourceFolders{}
+	isWanted := map[*seed]bool{}
+	for _, level := range levels {
+		level = slices.DeleteFunc(level, func(s *seed) bool { return rendered.nearest(s) != nil })
+		rendered.add(d.openAll(level, opened))
+		for _, s := range level {
+			isWanted[s] = true
+		}
+	}
+	return d.openAll(slices.DeleteFunc(slices.Clone(seeds), func(s *seed) bool { return !isWanted[s] }), opened)
+}
+
+// depth is how many folders lie above a plain file. Other seeds are all on one level.
+func (s *seed) depth() int {
+	if s.tier != plainFile {
+		return 0
+	}
+	return strings.Count(s.claim, "/")
+}
+
+// sourceFolders holds the folders that Applications in plain files name as their source, each with such a tree.
+type sourceFolders map[string]*tree
+
+func (f sourceFolders) add(trees []*tree) {
+	for _, t := range trees {
+		for _, document := range t.documents {
+			if dir := manifest.String(document.Body, "spec", "source", "path"); dir != "" && t.tier == plainFile {
+				f[path.Clean(dir)] = t
+			}
+		}
+	}
+}
+
+// nearest returns the tree whose source folder most closely holds a plain file, or nil.
+func (f sourceFolders) nearest(s *seed) *tree {
+	if s.tier != plainFile {
+		return nil
+	}
+	dir := path.Dir(s.claim)
+	for f[dir] == nil && dir != "." {
+		dir = path.Dir(dir)
+	}
+	return f[dir]
+}
+
 // openAll returns the trees of some seeds. opened holds those from before, and gains the rest.
 func (d *discovery) openAll(seeds []*seed, opened map[*seed][]*tree) []*tree {
 	trees := make([][]*tree, len(seeds))
@@ -67,20 +118,11 @@ func (d *discovery) openAll(seeds []*seed, opened map[*seed][]*tree) []*tree {
 // likelyRoots puts off the files that lie in another candidate's source folder, as that will probably render them.
 // It only saves work: whatever turns out not to be rendered is grown later.
 func likelyRoots(trees []*tree) []*tree {
-	rendersDir := map[string]*tree{}
-	for _, t := range trees {
-		for _, document := range t.documents {
-			if dir := manifest.String(document.Body, "spec", "source", "path"); dir != "" && t.tier == plainFile {
-				rendersDir[path.Clean(dir)] = t
-			}
-		}
-	}
+	rendered := sourceFolders{}
+	rendered.add(trees)
 	likely := slices.DeleteFunc(slices.Clone(trees), func(t *tree) bool {
-		dir := path.Dir(t.claim)
-		for rendersDir[dir] == nil && dir != "." {
-			dir = path.Dir(dir)
-		}
-		return t.tier == plainFile && rendersDir[dir] != nil && rendersDir[dir] != t
+		above := rendered.nearest(t.seed)
+		return above != nil && above != t
 	})
 	if len(likely) == 0 {
 		return trees
@@ -90,6 +132,9 @@ func likelyRoots(trees []*tree) []*tree {
 
 // outermost returns the trees that no returned tree renders. Of trees that render each other it keeps the largest.
 func outermost(trees []*tree) []*tree {
+	if len(trees) == 1 {
+		return slices.Clone(trees)
+	}
 	accepted := map[*tree]bool{}
 	for remaining := slices.Clone(trees); len(remaining) > 0; {
 		free := slices.DeleteFunc(slices.Clone(remaining), usersOf(remaining).render)

@@ -3,10 +3,12 @@ package discover
 import (
 	"cmp"
 
+	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/cause"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/memo"
 	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/schema"
@@ -24,7 +26,9 @@ func (d *discovery) place(contents *fleet.Contents) {
 	}
 	for _, app := range contents.All() {
 		for _, object := range app.Objects {
-			defined.add(object.Body)
+			if schema.IsDefining(object.GroupKind()) {
+				defined.add(object.Body)
+			}
 		}
 	}
 	for _, outside := range contents.Outside {
@@ -32,6 +36,7 @@ func (d *discovery) place(contents *fleet.Contents) {
 			defined.place(object, outside.Destination().Namespace)
 		}
 	}
+	var excluded memo.Table[exclusion, bool]
 	known := presumer{products: d.Config.Products(), hazards: d.Config.Hazards()}
 	parallel.Each(contents.All(), func(app *fleet.App) {
 		if app.Manifest.Owner == nil {
@@ -43,7 +48,7 @@ func (d *discovery) place(contents *fleet.Contents) {
 			defined.place(object, namespace)
 		}
 		if !app.IsSet && !app.IsUnreached() {
-			markUnapplied(app)
+			markUnapplied(app, &excluded)
 			checkNamespaces(app)
 		}
 	})
@@ -62,7 +67,7 @@ func (s scopes) add(body manifest.Object) {
 func (s scopes) place(object *fleet.Object, defaultNamespace string) {
 	object.Namespaced, object.ScopeKnown = s.of(object.GroupKind())
 	if object.Namespaced {
-		object.Namespace = cmp.Or(object.Body.Namespace(), defaultNamespace)
+		object.Namespace = cmp.Or(object.DeclaredNamespace(), defaultNamespace)
 	}
 }
 
@@ -76,16 +81,20 @@ func (s scopes) of(kind manifest.GroupKind) (namespaced, known bool) {
 	return catalogue.Scope(kind)
 }
 
+// exclusion is all that decides whether Argo CD leaves an object alone.
+type exclusion struct {
+	settings *argocd.Settings
+	server   string
+	kind     manifest.GroupKind
+}
+
 // markUnapplied marks the objects that Argo CD's settings exclude, and those that a later one replaces.
-func markUnapplied(app *fleet.App) {
-	excluded := map[manifest.GroupKind]bool{}
+func markUnapplied(app *fleet.App, excluded *memo.Table[exclusion, bool]) {
 	latest := make(map[fleet.Key]*fleet.Object, len(app.Objects))
 	for _, object := range app.Objects {
 		key := object.Key()
-		if _, known := excluded[key.GroupKind]; !known {
-			excluded[key.GroupKind] = app.Installation.Settings.Excludes(key.GroupKind, app.Cluster.Server)
-		}
-		object.Excluded = excluded[key.GroupKind]
+		e := exclusion{app.Installation.Settings, app.Cluster.Server, key.GroupKind}
+		object.Excluded = excluded.Get(e, func() bool { return e.settings.Excludes(e.kind, e.server) })
 		if earlier := latest[key]; earlier != nil && key.Name != "" {
 			earlier.Superseded = true
 		}

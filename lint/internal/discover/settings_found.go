@@ -22,7 +22,7 @@ type held struct {
 func heldVersion(version string) held { return held{Found: argocd.Found{Version: version}} }
 
 func settingsIn(object *fleet.Object) (held, bool) {
-	if kind := object.GroupKind().Kind; kind != "ConfigMap" && kind != "ArgoCD" {
+	if !argocd.MayHoldSettings(object.GroupKind(), object.Name()) {
 		return held{}, false
 	}
 	found, ok := argocd.SettingsIn(object.Body)
@@ -43,7 +43,7 @@ func (d *discovery) readLooseSettings() {
 		}
 		documents, _ := d.read(loose.Request{Path: file.path, Mentioning: settingWords})
 		for _, document := range documents {
-			if cluster, isCluster := clusterIn(document.Body); isCluster {
+			if cluster, isCluster := clusterIn(document); isCluster {
 				d.known.addCluster(cluster)
 			} else {
 				d.looseSettings = append(d.looseSettings, d.settingsInFile(file, document)...)
@@ -91,7 +91,7 @@ func renderedSettings(apps []*fleet.App) []held {
 		for _, object := range app.Objects {
 			if found, ok := settingsIn(object); ok {
 				all = append(all, found)
-			} else if isApplicationController(object.Body) {
+			} else if isApplicationController(object) {
 				all = append(all, held{argocd.SettingsInController(object.Body), object})
 			}
 		}
@@ -111,9 +111,9 @@ func renderedSettings(apps []*fleet.App) []held {
 	return all
 }
 
-func isApplicationController(body manifest.Object) bool {
-	isWorkload := body.Kind() == "StatefulSet" || body.Kind() == "Deployment"
-	return isWorkload && strings.Contains(body.Name(), "application-controller")
+func isApplicationController(object *fleet.Object) bool {
+	kind := object.GroupKind().Kind
+	return (kind == "StatefulSet" || kind == "Deployment") && strings.Contains(object.Name(), "application-controller")
 }
 
 func chartSettings(app *fleet.App, rendered *fleet.Render, chart output.Chart) held {

@@ -169,7 +169,7 @@ func childrenIn(objects []*fleet.Object) []*fleet.Object {
 		if !isApp(object) || len(object.Timing.Phases) == 0 || object.Name() == "" {
 			continue
 		}
-		k := key{object.GroupKind().Kind, object.Body.Namespace(), object.Name(), object.StandIn}
+		k := key{object.GroupKind().Kind, object.DeclaredNamespace(), object.Name(), object.StandIn}
 		if i, isRepeated := places[k]; isRepeated {
 			children[i] = object
 			continue
@@ -186,7 +186,7 @@ func (d *discovery) newApp(t *tree, object *fleet.Object, parent *node) *fleet.A
 		Application: argocd.Application{Object: loose.Substitute(object.Body, t.variables)},
 		Manifest:    object,
 		IsSet:       object.GroupKind() == manifest.ApplicationSet,
-		Namespace:   cmp.Or(object.Body.Namespace(), d.controlPlane(t), defaultNamespace),
+		Namespace:   cmp.Or(object.DeclaredNamespace(), d.controlPlane(t), defaultNamespace),
 		Selector:    object.StandIn,
 	}
 	if object.StandIn != "" {

@@ -93,7 +93,7 @@ func checkTracking(app *fleet.App, settings *argocd.Settings) {
 		marked = append(marked, "labels")
 	}
 	for _, object := range app.Objects {
-		if object.GroupKind() == manifest.CRD {
+		if !object.HasOddMarks() || object.GroupKind() == manifest.CRD {
 			continue
 		}
 		for _, block := range marked {

@@ -40,6 +40,8 @@ type shard struct {
 	lock    sync.Mutex
 	entries map[source.Digest][]*entry
 	changed bool
+	// size is about that of its file.
+	size int
 }
 
 type entry struct {
@@ -81,6 +83,7 @@ func (c *Cache) shardOf(request source.Digest) (*shard, source.Digest) {
 	s.load.Do(func() {
 		s.entries = map[source.Digest][]*entry{}
 		data, _ := os.ReadFile(c.file(name[0] % shardCount)) // Without the file, everything is a miss.
+		s.size = len(data)
 		header, data := cutField(data)
 		for slices.Equal(header, c.header()) {
 			var name []byte
@@ -136,7 +139,9 @@ func (c *Cache) store(request, answers source.Digest, inputs, result []byte) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	older := s.entries[name]
-	s.entries[name], s.changed = append([]*entry{e}, older[:min(len(older), maxVariants-1)]...), true
+	s.entries[name] = append([]*entry{e}, older[:min(len(older), maxVariants-1)]...)
+	s.changed = true
+	s.size += len(name) + len(e.inputs) + len(e.sealed) + 3*binary.MaxVarintLen32
 }
 
 func (c *Cache) render(request source.Digest, workspace *source.Workspace) (cached reply, found bool) {
@@ -208,7 +213,7 @@ func (c *Cache) Save() error {
 }
 
 func (s *shard) encode(header []byte, onlyUsed bool) []byte {
-	data := appendField(nil, header)
+	data := appendField(make([]byte, 0, s.size), header)
 	for name, variants := range s.entries {
 		for _, e := range variants {
 			if e.used || !onlyUsed {

@@ -67,7 +67,7 @@ func Serve() error {
 		return err
 	}
 	debug.SetMaxStack(int(limits.Memory / 4))
-	limit.RelaxCollector(limits.Memory * 3 / 4)
+	limit.RelaxCollector(96<<20, limits.Memory*3/4)
 	var underWay atomic.Pointer[cputime.Stopwatch]
 	go watch(limits, os.Getppid(), &underWay)
 	var renderer *executor

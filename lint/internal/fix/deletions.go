@@ -47,7 +47,7 @@ func (h *hearing) checkDeletions() {
 	meant := map[deletion]map[objectName]string{}
 	for _, finding := range h.batch {
 		for object, field := range deletedFields(finding) {
-			name, key := nameOf(object), deletion{object.Body.Kind(), field}
+			name, key := nameOf(object), deletion{object.GroupKind().Kind, field}
 			if allHave(after[name], field) {
 				const objection = "deleting the field would let another value through, from a base or a chart's defaults"
 				h.object([]string{finding.Fingerprint}, objection)

@@ -16,7 +16,8 @@ import (
 
 // reach foresees, without another run, which other objects an edit would change because they are made from its text.
 type reach struct {
-	tree     *sift.Tree
+	tree *sift.Tree
+	// families holds those of the objects that an edit is wanted for.
 	families map[family][]*fleet.Object
 	// wanted holds the edits of all findings that are not suppressed.
 	wanted map[wish]bool
@@ -35,7 +36,7 @@ func familyOf(object *fleet.Object) family {
 	for holder := object; holder.Owner != nil && holder.Owner.IsSet; holder = holder.Owner.Manifest {
 		origin = holder.Owner.Manifest.Origin
 	}
-	return family{object.Body.Kind(), origin.Path, origin.Line}
+	return family{object.GroupKind().Kind, origin.Path, origin.Line}
 }
 
 // change is an edit without its object.
@@ -93,6 +94,7 @@ func newReach(result *sift.Result) *reach {
 	}
 	for e := range editsOf(result.Unwanted) {
 		r.wanted[wish{e.Object, changeOf(e)}] = true
+		r.families[familyOf(e.Object)] = nil
 	}
 	for _, app := range result.Fleet.All() {
 		objects := app.Objects
@@ -100,7 +102,9 @@ func newReach(result *sift.Result) *reach {
 			objects = append(slices.Clip(objects), app.Manifest)
 		}
 		for _, object := range objects {
-			r.families[familyOf(object)] = append(r.families[familyOf(object)], object)
+			if relatives, isEdited := r.families[familyOf(object)]; isEdited {
+				r.families[familyOf(object)] = append(relatives, object)
+			}
 		}
 	}
 	return r

@@ -71,7 +71,7 @@ func (o *Object) MayHaveAnnotationBytes(least int) bool {
 	label, _ := app.Installation.Settings.Tracking()
 	around := len(o.Namespace) + len(app.Name()) + len(app.Namespace) + len(app.Destination().Namespace) + len(label)
 	const fixedText = 1000
-	return 2*(o.Head.Size+6*(len(o.Head.Group+o.Head.Kind+o.Resource().Name)+2*around))+fixedText >= least
+	return 2*(o.Head.Size+6*(len(o.Head.APIVersion+o.Head.Kind+o.Resource().Name)+2*around))+fixedText >= least
 }
 
 // AnnotationBytes returns the size of the object's annotations under client-side apply, which stores the whole

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"reflect"
 	"strconv"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
@@ -35,7 +36,11 @@ func digestOfSettings(s *argocd.Settings) source.Digest {
 
 func (a *App) sum(settings source.Digest) source.Digest {
 	data := append(make([]byte, 0, 2048), settings[:]...)
-	data = appendBody(appendBody(data, a.Object), a.Manifest.Body)
+	data = appendBody(data, a.Object)
+	// The two differ only where variables were filled in.
+	if reflect.ValueOf(a.Object).UnsafePointer() != reflect.ValueOf(a.Manifest.Body).UnsafePointer() {
+		data = appendBody(data, a.Manifest.Body)
+	}
 	data = strconv.AppendBool(a.Manifest.appendPlacement(data), a.IsRoot())
 	data = a.Cluster.appendTo(a.Host.appendTo(appendTexts(data, a.Namespace, a.Selector)))
 	if a.StandIn.Exists() || a.Guess.Exists() || len(a.Gaps) > 0 {

@@ -18,7 +18,7 @@ func (c *Change) Collateral() string {
 		return loss.Witness.Owner.Name() + " still declares it"
 	case loss.Collateral == StillUsed:
 		return loss.Witness.Resource().Label() + " still needs it"
-	case loss.Collateral == Renamed && loss.Witness.Body.Name() == c.Before.Body.Name():
+	case loss.Collateral == Renamed && loss.Witness.Name() == c.Before.Name():
 		return "it comes back empty in the namespace " + loss.Witness.Namespace
 	case loss.Collateral == Renamed:
 		return "it comes back empty as " + loss.Witness.Key().Label()

@@ -80,7 +80,7 @@ func (c *comparison) compareRoots() {
 // managed returns the objects that an Application keeps in step with Git.
 func managed(app *fleet.App) []*fleet.Object {
 	return slices.DeleteFunc(slices.Clone(app.Objects), func(object *fleet.Object) bool {
-		return !object.IsCompared() || object.Body.Name() == "" || object.StandIn != ""
+		return !object.IsCompared() || object.Name() == "" || object.StandIn != ""
 	})
 }
 
@@ -142,7 +142,7 @@ func changedFields(old, object *fleet.Object) []string {
 
 // restarts reports whether changes to a workload make its controller replace the pods.
 func restarts(workload *fleet.Object, fields []string) bool {
-	kind := workload.Body.GroupKind()
+	kind := workload.GroupKind()
 	template, isWorkload := catalogue.PodTemplate(kind)
 	spec := manifest.MapAt(workload.Body, "spec")
 	rollsOut := isWorkload && template != "" && kind.Group != "batch" && kind.Kind != "ReplicaSet"

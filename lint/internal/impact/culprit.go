@@ -35,7 +35,7 @@ func (i *Impact) Culprit(app *fleet.App, object *fleet.Object, witnesses []*flee
 		}
 	}
 	if object != nil {
-		for _, provider := range c.Sites().Destination(app).Providers(object.Body.GroupKind()) {
+		for _, provider := range c.Sites().Destination(app).Providers(object.GroupKind()) {
 			edits = append(edits, c.ofApp(provider))
 		}
 	}

@@ -100,15 +100,15 @@ func firstUser(change *Change) *fleet.Object {
 // replacementOf returns a new object that is the old one under another name or in another namespace, or nil. A new
 // Namespace is no such thing, as nothing says that the old one held data.
 func (p *prediction) replacementOf(old *fleet.Object, created map[*fleet.App][]*fleet.Object) *fleet.Object {
-	if old.Body.GroupKind() == manifest.Namespace {
+	if old.GroupKind() == manifest.Namespace {
 		return nil
 	}
 	for _, app := range p.Head.Apps {
 		for _, object := range created[app] {
-			isSameKind := object.Body.GroupKind() == old.Body.GroupKind() && p.sharing(old.Owner, app) != fleet.Separate
+			isSameKind := object.GroupKind() == old.GroupKind() && p.sharing(old.Owner, app) != fleet.Separate
 			isFromSameText := object.Origin.Path != "" && object.Origin.Path == old.Origin.Path
 			isHeir := app == p.After(old.Owner) || p.Before(app) == nil && app.Cluster.Key == old.Owner.Cluster.Key
-			if isSameKind && isHeir && (isFromSameText || object.Body.Name() == old.Body.Name() || hasSameSpec(old, object)) {
+			if isSameKind && isHeir && (isFromSameText || object.Name() == old.Name() || hasSameSpec(old, object)) {
 				return object
 			}
 		}
@@ -123,7 +123,7 @@ func hasSameSpec(old, object *fleet.Object) bool {
 
 // mayOutlive is for a claim whose volume is kept, or is someone else's.
 func (p *prediction) mayOutlive(old *fleet.Object) doubt.Doubt {
-	if old.Body.Kind() != "PersistentVolumeClaim" {
+	if old.GroupKind().Kind != "PersistentVolumeClaim" {
 		return doubt.None
 	}
 	if volume := manifest.String(old.Body, "spec", "volumeName"); volume != "" {
@@ -138,11 +138,11 @@ func (p *prediction) mayOutlive(old *fleet.Object) doubt.Doubt {
 			continue
 		}
 		for _, class := range app.Objects {
-			if class.Body.GroupKind() != site.StorageClass || class.Body["reclaimPolicy"] != "Retain" {
+			if class.GroupKind() != site.StorageClass || class.Body["reclaimPolicy"] != "Retain" {
 				continue
 			}
-			if class.Body.Name() == name || !isNamed && site.IsDefaultClass(class.Body) {
-				return doubt.VolumeRetained.Of("StorageClass " + class.Body.Name())
+			if class.Name() == name || !isNamed && site.IsDefaultClass(class.Body) {
+				return doubt.VolumeRetained.Of("StorageClass " + class.Name())
 			}
 		}
 	}

@@ -105,7 +105,7 @@ func (p *prediction) findReturn(change *Change) {
 	// Nothing can be made again in a namespace, or of a kind, that stays away.
 	lacksHome := (change.Reason == InNamespace || change.Reason == OfDefinition) && change.Parent.Action == Delete
 	comesBack := successor != nil && syncsItself(successor.Owner) && !lacksHome
-	if comesBack || old.Body.GroupKind() == manifest.Namespace && p.isCreatedAgain(old) {
+	if comesBack || old.GroupKind() == manifest.Namespace && p.isCreatedAgain(old) {
 		change.Action = Recreate
 	}
 }
@@ -114,6 +114,6 @@ func (p *prediction) findReturn(change *Change) {
 func (p *prediction) isCreatedAgain(namespace *fleet.Object) bool {
 	return slices.ContainsFunc(p.Head.Apps, func(app *fleet.App) bool {
 		isHere := app.Cluster.Key == namespace.Owner.Cluster.Key && p.sharing(namespace.Owner, app) == fleet.Shared
-		return isHere && app.Automated() && app.CreatesNamespace(namespace.Body.Name()) && p.willExist(app)
+		return isHere && app.Automated() && app.CreatesNamespace(namespace.Name()) && p.willExist(app)
 	})
 }

@@ -52,7 +52,7 @@ func (p *prediction) needsFor(change *Change) []Need {
 		return p.residents(change)
 	case manifest.CRD:
 		kind := definedKind(change.Before.Body)
-		return p.firstOfEach(change, NeedsCRD, "/kind", func(object *fleet.Object) bool { return object.Body.GroupKind() == kind })
+		return p.firstOfEach(change, NeedsCRD, "/kind", func(object *fleet.Object) bool { return object.GroupKind() == kind })
 	}
 	return p.referencesTo(change, site.Makes(change.Before))
 }
@@ -81,7 +81,7 @@ func (p *prediction) usersOfProject(change *Change) (needs []Need) {
 		unless = doubt.ProjectFinalizer.Doubt()
 	}
 	for _, app := range p.neighbours(project.Owner) {
-		if name := project.Body.Name(); app.Project() == name && !replaces(app.Installation.Projects[name], project) {
+		if name := project.Name(); app.Project() == name && !replaces(app.Installation.Projects[name], project) {
 			needs = append(needs, Need{NeedsProject, project.Key(), app.Manifest, app, "/spec/project", unless})
 		}
 	}
@@ -98,7 +98,7 @@ func (p *prediction) finalizersOfProject(change *Change) (needs []Need) {
 	for _, app := range p.Base.Apps {
 		// Pruning takes the waves backwards.
 		goesFirst := app.Manifest.Owner == project.Owner && app.Manifest.Timing.Wave > project.Timing.Wave
-		isInProject := app.Project() == project.Body.Name() && fleet.Share(app, project.Owner) == fleet.Shared
+		isInProject := app.Project() == project.Name() && fleet.Share(app, project.Owner) == fleet.Shared
 		if p.removed[app] && !app.IsSet && isInProject && argocd.HasFinalizer(app.Manifest.Body) && !goesFirst {
 			unless := doubt.FinalizerFinishesFirst.Doubt()
 			needs = append(needs, Need{FinalizerNeedsProject, project.Key(), app.Manifest, app, "/spec/project", unless})
@@ -108,7 +108,7 @@ func (p *prediction) finalizersOfProject(change *Change) (needs []Need) {
 }
 
 func (p *prediction) residents(change *Change) []Need {
-	name := change.Before.Body.Name()
+	name := change.Before.Name()
 	needs := p.firstOfEach(change, NeedsNamespace, "/metadata/namespace", func(object *fleet.Object) bool { return object.Namespace == name })
 	if slices.ContainsFunc(needs, func(need Need) bool { return need.App.CreatesNamespace(name) }) {
 		return nil

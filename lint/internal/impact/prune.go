@@ -82,7 +82,7 @@ func (c *comparison) isSpared(old *fleet.Object) bool {
 
 // isTracked reports whether an object has its Application's mark. Argo CD puts none on a CRD, but a chart may.
 func isTracked(object *fleet.Object) bool {
-	if object.Body.GroupKind() != manifest.CRD {
+	if object.GroupKind() != manifest.CRD {
 		return true
 	}
 	settings := object.Owner.Installation.Settings

@@ -23,12 +23,12 @@ func (p *prediction) remove(change *Change) {
 	if app := p.Base.DefinedBy(old); app != nil {
 		p.cascade(app, change)
 	}
-	switch old.Body.GroupKind() {
+	switch old.GroupKind() {
 	case manifest.Namespace:
-		p.takeAlong(change, InNamespace, func(object *fleet.Object) bool { return object.Namespace == old.Body.Name() })
+		p.takeAlong(change, InNamespace, func(object *fleet.Object) bool { return object.Namespace == old.Name() })
 	case manifest.CRD:
 		kind := definedKind(old.Body)
-		p.takeAlong(change, OfDefinition, func(object *fleet.Object) bool { return object.Body.GroupKind() == kind })
+		p.takeAlong(change, OfDefinition, func(object *fleet.Object) bool { return object.GroupKind() == kind })
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *prediction) movedCopyOf(old *fleet.Object) (found string) {
 func (p *prediction) declares(file string, old *fleet.Object) bool {
 	for _, document := range manifest.Split([]byte(textOf(p.HeadFiles, file))) {
 		body, _ := manifest.ParseMap(document.Text) // What does not parse declares nothing.
-		if object := manifest.Object(body); object.Kind() == old.Body.Kind() && object.Name() == old.Body.Name() {
+		if object := manifest.Object(body); object.Kind() == old.GroupKind().Kind && object.Name() == old.Name() {
 			return true
 		}
 	}

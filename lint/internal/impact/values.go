@@ -17,7 +17,7 @@ func (i *Impact) Values(c *Change) []Value {
 	if len(c.Fields) == 0 {
 		return nil
 	}
-	before, after := secret.MaskDiff(c.After.Body.GroupKind(), c.Before.Body, c.After.Body, i.secrets())
+	before, after := secret.MaskDiff(c.After.GroupKind(), c.Before.Body, c.After.Body, i.secrets())
 	values := make([]Value, len(c.Fields))
 	for i, field := range c.Fields {
 		values[i].Field = field
@@ -32,7 +32,7 @@ func secretsOf(apps []*fleet.App) *secret.Values {
 	values := &secret.Values{}
 	for _, app := range apps {
 		for _, object := range app.Objects {
-			if object.Body.GroupKind() == manifest.Secret {
+			if object.GroupKind() == manifest.Secret {
 				values.AddObject(object.Body)
 			}
 		}

@@ -27,16 +27,14 @@ func Heap() uint64 { return read("/memory/classes/heap/objects:bytes") }
 // Live returns how much of the heap was in use at the last collection.
 func Live() uint64 { return read("/gc/heap/live:bytes") }
 
-// headroom is the garbage that the heap may gather between collections, beyond its own size.
-const headroom = 96 << 20
-
 // ballast is never touched, and so takes no memory. The collector counts it as live, and waits that much longer. Go has
 // no setting for a least size of the heap, and a high GOGC that is lowered after a collection comes too late.
 var ballast []byte
 
-// RelaxCollector trades memory for speed while the heap is small, where collecting would take a third of a run. The
-// collector works harder again as the heap nears ceiling. Call it before any other goroutine starts.
-func RelaxCollector(ceiling uint64) {
+// RelaxCollector trades memory for speed while the heap is small, where collecting would take a third of a run.
+// headroom is the garbage that the heap may gather between collections, beyond its own size. The collector works harder
+// again as the heap nears ceiling. Call it before any other goroutine starts.
+func RelaxCollector(headroom, ceiling uint64) {
 	debug.SetMemoryLimit(int64(ceiling + headroom))
 	ballast = make([]byte, headroom)
 }

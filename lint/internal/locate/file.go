@@ -61,11 +61,11 @@ func (l *Locator) inGenerator(object *fleet.Object, file *manifest.File) Spot {
 	if kustomization == nil {
 		return l.Place(place).indirect()
 	}
-	field := generatorFields[object.Body.Kind()]
+	field := generatorFields[object.GroupKind().Kind]
 	longest := -1
 	for i, generator := range manifest.Maps(rootOf(kustomization), field) {
 		name := manifest.String(generator, "name")
-		if strings.Contains(object.Body.Name(), name) && len(name) > longest {
+		if strings.Contains(object.Name(), name) && len(name) > longest {
 			longest = len(name)
 			place = output.Place{Path: place.Path, Field: manifest.Index("/"+field, i)}
 		}

@@ -50,7 +50,7 @@ func (l *Locator) writtenName(object *fleet.Object) (name string, ok bool) {
 }
 
 func (l *Locator) nameWithoutAffixes(object *fleet.Object) string {
-	name := object.Body.Name()
+	name := object.Name()
 	for _, candidate := range slices.Backward(object.Render.Layers) {
 		if candidate.Kind == output.Kustomization {
 			kustomization := l.layer(object.Render, candidate.Place).value

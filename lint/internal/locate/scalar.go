@@ -56,7 +56,7 @@ func isScalar(value any) bool {
 
 // isSecret reports whether a field would be masked if its value were written in its place.
 func isSecret(object *fleet.Object, pointer string, spot Spot) bool {
-	if object.Body.GroupKind() == manifest.Secret && !manifest.Within(pointer, "/metadata") {
+	if object.GroupKind() == manifest.Secret && !manifest.Within(pointer, "/metadata") {
 		return true
 	}
 	keys := manifest.Keys(pointer)
@@ -85,7 +85,7 @@ func fitsAction(object *fleet.Object, pointer string, spot Spot) func(keys []str
 				fit += 100
 			case slices.Contains(bound, key):
 				fit += 10
-			case !isIndex(key) && !slices.Contains(rendered, key) && !strings.Contains(object.Body.Name(), key):
+			case !isIndex(key) && !slices.Contains(rendered, key) && !strings.Contains(object.Name(), key):
 				return 0
 			}
 		}

@@ -78,7 +78,7 @@ func FilesOf(app *fleet.App) []string {
 		isChilds[child.Manifest.Origin.Path] = true
 	}
 	for _, object := range app.Objects {
-		if object.Body.GroupKind().Group != app.Object.GroupKind().Group {
+		if object.GroupKind().Group != app.Object.GroupKind().Group {
 			delete(isChilds, object.Origin.Path)
 		}
 	}

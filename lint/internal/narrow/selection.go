@@ -118,7 +118,7 @@ func (s *Selection) Defines(object *fleet.Object) bool {
 	if s == nil || object == nil {
 		return false
 	}
-	return s.definitions[definition{object.Owner, object.Body.Kind(), object.Body.Name()}]
+	return s.definitions[definition{object.Owner, object.GroupKind().Kind, object.Name()}]
 }
 
 // HasFile reports whether to show what is wrong with a file that belongs to no Application. Only paths can rule that

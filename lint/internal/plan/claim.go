@@ -50,6 +50,6 @@ func hasReservedVolume(claim *fleet.Object) bool {
 	}
 	return slices.ContainsFunc(claim.Owner.Objects, func(volume *fleet.Object) bool {
 		reservedFor := manifest.String(volume.Body, "spec", "claimRef", "name")
-		return volume.Body.Kind() == "PersistentVolume" && reservedFor == claim.Body.Name()
+		return volume.GroupKind().Kind == "PersistentVolume" && reservedFor == claim.Name()
 	})
 }

@@ -45,10 +45,10 @@ func (p *Plan) consumers(app *fleet.App) []*consumer {
 		key := consumerKey{
 			kind:        object.GroupKind(),
 			at:          waveOf(object),
-			skipsDryRun: app.SkipsDryRun(object.Body, app.Installation.Settings.Version),
+			skipsDryRun: app.SkipsDryRun(object.Annotated(), app.Installation.Settings.Version),
 		}
 		// A kind of unknown scope may have no namespace at all.
-		if object.ScopeKnown || object.Body.Namespace() != "" {
+		if object.ScopeKnown || object.DeclaredNamespace() != "" {
 			key.namespace = object.Namespace
 		}
 		if byKey[key] == nil {

@@ -123,7 +123,7 @@ func (p *Plan) lateReference(object *fleet.Object, reference site.Reference, mak
 		return nil
 	}
 	unseen := reference.Doubt
-	if maker.Body.Kind() == "Job" {
+	if maker.GroupKind().Kind == "Job" {
 		unseen = doubt.ScriptCreates.Doubt()
 	}
 	return []Deadlock{{

@@ -72,7 +72,7 @@ func allowsCreatingCRDs(rule manifest.Map) bool {
 
 func (i installer) isRole() bool { return i.apiGroups != nil }
 
-func (i installer) isSubscription() bool { return i.Body.GroupKind() == subscription }
+func (i installer) isSubscription() bool { return i.GroupKind() == subscription }
 
 // fits reports whether the installer looks like the one that brings a kind.
 func (i installer) fits(kind manifest.GroupKind) bool {

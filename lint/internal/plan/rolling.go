@@ -81,4 +81,4 @@ func (p *Plan) ChildWait(parent *fleet.App) ChildWait {
 }
 
 // annotatedWave returns the wave that a generated Application asks for in vain.
-func annotatedWave(object *fleet.Object) int { return argocd.TimingOf(object.Body).Wave }
+func annotatedWave(object *fleet.Object) int { return argocd.TimingOf(object.Annotated()).Wave }

@@ -38,7 +38,7 @@ func chartsOf(app *fleet.App) (charts []string) {
 // IsMetBy reports whether the need is new, and a cluster that runs the base revision has what the sync would wait for.
 func (d Deadlock) IsMetBy(base *fleet.Pairing, app *fleet.App) bool {
 	// A claim waits for the pods of this sync, not for those that run.
-	if d.Later == nil || d.Object.Body.GroupKind() == persistentVolumeClaim {
+	if d.Later == nil || d.Object.GroupKind() == persistentVolumeClaim {
 		return false
 	}
 	if was := earlier(base, app, d.Object); was != nil && isSameAt(was, d.Object, d.Field) {

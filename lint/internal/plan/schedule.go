@@ -130,7 +130,7 @@ type prerequisite struct {
 var (
 	namespaces = prerequisite{
 		kind:    manifest.Namespace,
-		defines: func(namespace *fleet.Object) string { return namespace.Body.Name() },
+		defines: func(namespace *fleet.Object) string { return namespace.Name() },
 		uses:    func(object *fleet.Object) string { return object.Namespace },
 	}
 	crds = prerequisite{

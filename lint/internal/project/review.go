@@ -53,7 +53,7 @@ func (r *review) bodyOf(project string) manifest.Object {
 // that changes only the lists which it declares.
 func asStored(project *fleet.Object) manifest.Object {
 	isReplaced := project.Owner != nil && project.Owner.Replaces(project.Body)
-	if project.Body.Name() != "default" || isReplaced {
+	if project.Name() != "default" || isReplaced {
 		return project.Body
 	}
 	return manifest.MergePatch(argocd.DefaultProject(), project.Body)
@@ -100,7 +100,7 @@ func (r *review) deny(d Denial) {
 
 func (r *review) checkOwnNamespace() {
 	app := r.app
-	controlPlane := cmp.Or(app.Installation.Settings.Namespace, r.declared.Namespace, r.declared.Body.Namespace())
+	controlPlane := cmp.Or(app.Installation.Settings.Namespace, r.declared.Namespace, r.declared.DeclaredNamespace())
 	isElsewhere := controlPlane != "" && app.Object.Namespace() != "" && app.Namespace != controlPlane
 	if isElsewhere && !r.project.AllowsApplicationsIn(app.Namespace) {
 		r.deny(Denial{

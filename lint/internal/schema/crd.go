@@ -16,12 +16,19 @@ type Definition struct {
 	Versions map[string]func() *Schema
 }
 
+var compositeDefinition = manifest.GroupKind{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}
+
+// IsDefining reports whether objects of a kind define other kinds.
+func IsDefining(kind manifest.GroupKind) bool {
+	return kind == manifest.CRD || kind == compositeDefinition
+}
+
 // Definitions returns the kinds that object defines, if any.
 func Definitions(object manifest.Object) []Definition {
 	switch object.GroupKind() {
 	case manifest.CRD:
 		return []Definition{define(object, "names", manifest.String(object, "spec", "scope") != "Cluster", nil)}
-	case manifest.GroupKind{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}:
+	case compositeDefinition:
 		return compositeDefinitions(object)
 	}
 	return nil

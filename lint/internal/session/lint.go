@@ -143,7 +143,11 @@ func (l *Lint) check(snapshot *Snapshot, comparison *Comparison) (sift.Run, erro
 	runner := l.rules.Start(snapshot, comparison, l.enabled)
 	found := make([][]*sift.Occurrence, len(l.enabled))
 	failures := make([]error, len(l.enabled))
-	parallel.Indexed(len(l.enabled), func(i int) { found[i], failures[i] = snapshot.runRule(l.enabled[i], runner) })
+	jobs := []func(){snapshot.FindComments}
+	for i, rule := range l.enabled {
+		jobs = append(jobs, func() { found[i], failures[i] = snapshot.runRule(rule, runner) })
+	}
+	parallel.Each(jobs, func(job func()) { job() })
 	run := sift.Run{Tree: snapshot.Tree, Baseline: l.baseline, Now: l.now}
 	if comparison != nil {
 		run.Impact = comparison.Impact

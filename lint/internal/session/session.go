@@ -51,7 +51,7 @@ type Session struct {
 
 // memory holds the results that outlive a Snapshot, under one configuration.
 type memory struct {
-	surveyor *site.Surveyor
+	surveyor func() *site.Surveyor
 	judge    verdict.Judge
 	files    locate.Files
 	// remembered holds what rules and fixes have worked out.
@@ -59,7 +59,9 @@ type memory struct {
 }
 
 func newMemory(settings *config.Config) *memory {
-	return &memory{surveyor: site.NewSurveyor(settings), judge: verdict.Judge{Config: sha256.Sum256(manifest.JSON(settings))}}
+	surveyor := sync.OnceValue(func() *site.Surveyor { return site.NewSurveyor(settings) })
+	go surveyor() // Reading the catalogue takes as long as listing the files, which leaves a core idle.
+	return &memory{surveyor: surveyor, judge: verdict.Judge{Config: sha256.Sum256(manifest.JSON(settings))}}
 }
 
 // New returns a Session, which must be closed.

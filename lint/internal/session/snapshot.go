@@ -56,7 +56,7 @@ type Verdicts struct {
 }
 
 func (s *Snapshot) prepare() {
-	s.Sites = sync.OnceValue(func() *site.Sites { return s.memory.surveyor.Survey(s.Fleet) })
+	s.Sites = sync.OnceValue(func() *site.Sites { return s.memory.surveyor().Survey(s.Fleet) })
 	s.Plan = sync.OnceValue(func() *plan.Plan { return plan.New(s.Fleet, s.Sites(), s.Config.Products()) })
 	s.Verdicts = sync.OnceValue(func() (v Verdicts) {
 		defer s.options.timed("predict and diff", time.Now())

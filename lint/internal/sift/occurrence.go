@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/config"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -24,6 +25,9 @@ type Tree struct {
 	Config  *config.Config
 	// ConfigPath is where the configuration is, or would be.
 	ConfigPath string
+
+	findingComments sync.Once
+	commented       completeness
 }
 
 // Spot returns the text that a place stands for.
@@ -104,7 +108,7 @@ func (t *Tree) findValue(o *Occurrence) {
 func (o *Occurrence) isAboutSetting() bool {
 	at := o.At
 	isData := at.Object != nil && at.Path == "" && strings.HasPrefix(at.Field, "/data/")
-	return isData && at.Object.Body.Kind() == "ConfigMap" && o.spot.Indirect
+	return isData && at.Object.GroupKind().Kind == "ConfigMap" && o.spot.Indirect
 }
 
 // isAboutValue reports whether another value of the field would be the remedy.

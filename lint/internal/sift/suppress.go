@@ -3,6 +3,7 @@ package sift
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,15 +42,28 @@ func newSuppressions(s *sight) *suppressions {
 
 func (s *suppressions) commentsIn(path string) []suppress.Comment {
 	comments, known := s.comments[path]
-	if known {
-		return comments
+	if !known {
+		comments = s.readComments(path)
+		s.comments[path] = comments
 	}
-	data, _ := s.Files.Read(path) // What cannot be read has no comments.
-	if text, _ := manifest.DecodeText(data); bytes.Contains(text, []byte(suppress.Marker)) {
-		comments = suppress.Parse(strings.Split(string(text), "\n"))
-	}
-	s.comments[path] = comments
 	return comments
+}
+
+func (t *Tree) readComments(path string) []suppress.Comment {
+	data, _ := t.Files.Read(path) // What cannot be read has no comments.
+	text, _ := manifest.DecodeText(data)
+	if !bytes.Contains(text, []byte(suppress.Marker)) {
+		return nil
+	}
+	return suppress.Parse(strings.Split(string(text), "\n"))
+}
+
+// FindComments looks for the files in use that have comments. Sifting does so if need be, but on one core.
+func (t *Tree) FindComments() {
+	t.findingComments.Do(func() {
+		t.commented = filesInUse(t.Fleet)
+		maps.DeleteFunc(t.commented, func(path string, _ bool) bool { return len(t.readComments(path)) == 0 })
+	})
 }
 
 // hides reports whether anything suppresses an occurrence, and counts all that do as used. The occurrence is told of
@@ -127,12 +141,12 @@ func (s *suppressions) stale() []*Occurrence {
 
 func (s *suppressions) staleComments() (reports []Report) {
 	isSelected := selectedFiles(s.selection, s.Fleet)
-	for path, isComplete := range filesInUse(s.Fleet) {
-		comments := s.commentsIn(path)
-		if len(comments) == 0 || !isSelected(path) || s.Locator.IsVendored(path) {
+	s.FindComments()
+	for path, isComplete := range s.commented {
+		if !isSelected(path) || s.Locator.IsVendored(path) {
 			continue
 		}
-		for _, comment := range comments {
+		for _, comment := range s.commentsIn(path) {
 			reports = append(reports, s.review(path, comment, isComplete)...)
 		}
 	}

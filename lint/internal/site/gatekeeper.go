@@ -33,7 +33,9 @@ func (r Reader) Gatekeeper() *gatekeeper.Set {
 
 // everywhere returns the objects of a kind that are certainly here, in all namespaces.
 func (s Site) everywhere(kind manifest.GroupKind) []Held {
-	all := s.heldOn(shelvesOf(s.cluster.shelves(), func(other manifest.GroupKind) bool { return other == kind }))
+	all := s.heldOn(s.cluster.shelvesByKind.Get(kind, func() []shelf {
+		return shelvesOf(s.cluster.shelves(), func(other manifest.GroupKind) bool { return other == kind })
+	}))
 	return slices.DeleteFunc(all, func(h Held) bool { return h.Doubt.Exists() || h.Source.Timing.Hook })
 }
 

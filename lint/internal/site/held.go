@@ -38,7 +38,7 @@ type holding struct {
 
 	app  *fleet.App
 	name string
-	// digest sums up the object, and mark that with its ID.
+	// digest sums up the object. mark sums up its ID and all that it is made from, which is quicker.
 	digest, mark func() source.Digest
 }
 
@@ -57,7 +57,7 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		h.digest = sync.OnceValue(func() source.Digest {
 			return sha256.Sum256(manifest.JSON([]any{h.Object().Body, manifest.SortedKeys(h.Object().Unknown)}))
 		})
-		h.mark = sync.OnceValue(func() source.Digest { return sha256.Sum256(fmt.Append(nil, h.digest(), h.ID)) })
+		h.mark = sync.OnceValue(h.sum)
 		at := shelf{key.GroupKind, key.Namespace}
 		if key.GroupKind == manifest.Namespace {
 			at.namespace = key.Name
@@ -85,6 +85,15 @@ func shelve(apps []*fleet.App) map[shelf][]*holding {
 		}
 	}
 	return shelves
+}
+
+func (h *holding) sum() source.Digest {
+	if h.ID.Index == fleet.ManifestIndex {
+		return sha256.Sum256(fmt.Append(nil, h.digest(), h.ID))
+	}
+	o := h.Source
+	data, _ := o.Body.AppendBinary(make([]byte, 0, o.Head.Size)) // A render holds only JSON values.
+	return sha256.Sum256(fmt.Append(data, h.ID, o.Namespace, o.Marks(), o.Unstable, o.Unknown, h.app.StandIn.Exists()))
 }
 
 const managedMetadata = "/spec/syncPolicy/managedNamespaceMetadata"

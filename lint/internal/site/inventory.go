@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/schema"
 )
 
 // inventory is what one Application brings to its cluster. It names objects by index, and so outlives its fleet.
@@ -46,32 +47,37 @@ func (s *Surveyor) inventoryOf(app *fleet.App) *inventory {
 	for index, object := range app.Indexed() {
 		has.triggers = append(has.triggers, s.triggersIn(object, index)...)
 		if object.Presumption == nil {
-			s.noteObject(has, object.Body, index)
+			s.noteObject(has, object, index)
 			has.kyverno.noteObject(object)
 		}
 	}
 	return has
 }
 
-func (s *Surveyor) noteObject(has *inventory, body manifest.Object, index fleet.Index) {
-	for _, defined := range definitionsIn(body) {
-		has.definitions = append(has.definitions, definedAt{defined, index})
+func (s *Surveyor) noteObject(has *inventory, object *fleet.Object, index fleet.Index) {
+	kind := object.GroupKind()
+	if schema.IsDefining(kind) {
+		for _, defined := range definitionsIn(object.Body) {
+			has.definitions = append(has.definitions, definedAt{defined, index})
+		}
 	}
-	has.policies = has.policies || isPolicy(body)
-	if body.GroupKind() == mutatingWebhooks {
+	has.policies = has.policies || isPolicy(object)
+	if kind == mutatingWebhooks {
 		has.webhooks = append(has.webhooks, index)
 	}
 	// What runs counts for more than what a chart's version suggests, so this comes after the sources.
-	s.noteImages(has, body)
-	if secret, isScoped := argocd.ProjectSecretIn(body); isScoped {
-		has.projectSecrets = append(has.projectSecrets, secret)
+	s.noteImages(has, object.Containers())
+	if strings.HasSuffix(kind.Kind, "Secret") {
+		if secret, isScoped := argocd.ProjectSecretIn(object.Body); isScoped {
+			has.projectSecrets = append(has.projectSecrets, secret)
+		}
 	}
 	// Only OpenShift serves these groups, so using one is evidence.
-	if strings.HasSuffix(body.GroupKind().Group, ".openshift.io") {
+	if strings.HasSuffix(kind.Group, ".openshift.io") {
 		has.usesOpenShift = true
 	}
-	runsSets := body.Kind() == "ArgoCD" || body.Kind() == "Deployment" && strings.Contains(body.Name(), "applicationset")
-	if runsSets && mentionsProgressiveFlag(body) {
+	runsSets := kind.Kind == "ArgoCD" || kind.Kind == "Deployment" && strings.Contains(object.Name(), "applicationset")
+	if runsSets && mentionsProgressiveFlag(object.Body) {
 		has.progressiveSyncs = true
 	}
 }

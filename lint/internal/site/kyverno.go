@@ -32,10 +32,10 @@ func (p *kyvernoParts) noteChart(app *fleet.App, chart output.Chart) {
 }
 
 func (p *kyvernoParts) noteObject(object *fleet.Object) {
-	switch {
-	case kyverno.IsConfig(object.Body):
+	switch kind := object.GroupKind(); {
+	case kind == manifest.ConfigMap && kyverno.IsConfig(object.Body):
 		p.config = new(object.Key())
-	case kyverno.IsController(object.Body):
+	case kind.Kind == "Deployment" && kyverno.IsController(object.Body):
 		p.controller = new(object.Key())
 	}
 }
@@ -96,7 +96,7 @@ func (s Site) kyvernoPolicies(namespace string) []Held {
 	// One that the cluster's Kyverno is too old or too new for is never stored.
 	isUnserved := map[[2]string]bool{}
 	return slices.DeleteFunc(all, func(h Held) bool {
-		kind := [2]string{h.Source.Body.APIVersion(), h.Source.GroupKind().Kind}
+		kind := [2]string{h.Source.APIVersion(), h.Source.GroupKind().Kind}
 		if _, isKnown := isUnserved[kind]; !isKnown {
 			unserved := s.Unserved(h.Source.Body)
 			isUnserved[kind] = unserved.Absence != Served && !unserved.Doubt.Exists()

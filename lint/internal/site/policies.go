@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -24,10 +25,10 @@ import (
 )
 
 // isPolicy reports whether an object can make the chain of policies deny or change another.
-func isPolicy(object manifest.Object) bool {
+func isPolicy(object *fleet.Object) bool {
 	kind := object.GroupKind()
 	if kind == manifest.Namespace {
-		return podsecurity.HasLabel(manifest.MapAt(object, "metadata", "labels"))
+		return podsecurity.HasLabel(manifest.MapAt(object.Body, "metadata", "labels"))
 	}
 	if kyverno.IsPolicy(kind) || gatekeeper.IsPolicy(kind) {
 		return true
@@ -106,7 +107,7 @@ func summarise(all []Held) string {
 		mark := h.mark()
 		sum.Write(mark[:])
 		if h.Doubt.Exists() {
-			fmt.Fprintf(sum, "%#v", h.Doubt)
+			fmt.Fprintln(sum, h.Doubt.Kind, len(h.Doubt.Subject), h.Doubt.Subject, h.Doubt.Detail)
 		}
 	}
 	return string(sum.Sum(nil))
@@ -161,7 +162,9 @@ func shelvesOf(shelves map[shelf][]*holding, isWanted func(manifest.GroupKind) b
 			found = append(found, at)
 		}
 	}
-	slices.SortFunc(found, func(a, b shelf) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	slices.SortFunc(found, func(a, b shelf) int {
+		return cmp.Or(strings.Compare(a.kind.String(), b.kind.String()), strings.Compare(a.namespace, b.namespace))
+	})
 	return found
 }
 

@@ -30,7 +30,7 @@ func (s *Surveyor) programsOf(app *fleet.App) []program {
 func instancesOf(wanted *mutator.Program, app *fleet.App) []manifest.Map {
 	var instances []manifest.Map
 	for _, object := range app.Objects {
-		for _, container := range manifest.Maps(object.Body, "spec", "template", "spec", "containers") {
+		for _, container := range object.Containers() {
 			if object.IsApplied() && wanted.RunsIn(container) {
 				instances = append(instances, mutator.Instance(container, object.Namespace))
 			}

@@ -96,6 +96,7 @@ type cluster struct {
 	gatekeeperShelves func() []shelf
 	kyvernoShelves    func() []shelf
 	policyShelves     func() []shelf
+	shelvesByKind     memo.Table[manifest.GroupKind, []shelf]
 }
 
 // Survey gathers what a fleet puts on each cluster.

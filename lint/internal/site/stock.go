@@ -2,6 +2,7 @@ package site
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/catalogue"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -11,8 +12,10 @@ import (
 
 // stock is what exists on a cluster once everything has been synced.
 type stock struct {
-	// makers holds the objects that are or make an object, and users those that need it.
-	makers, users map[fleet.Key][]*fleet.Object
+	// makers holds the objects that are or make an object.
+	makers map[fleet.Key][]*fleet.Object
+	// users returns those that need one. Only a removal asks.
+	users func() map[fleet.Key][]*fleet.Object
 	// unrendered holds, by their destination's namespace, the Applications with gaps.
 	unrendered     map[string][]*fleet.App
 	defaultClasses []*fleet.Object
@@ -29,7 +32,7 @@ var StorageClass = manifest.GroupKind{Group: "storage.k8s.io", Kind: "StorageCla
 func takeStock(apps []*fleet.App) *stock {
 	s := &stock{
 		makers:        map[fleet.Key][]*fleet.Object{},
-		users:         map[fleet.Key][]*fleet.Object{},
+		users:         sync.OnceValue(func() map[fleet.Key][]*fleet.Object { return usersIn(apps) }),
 		unrendered:    map[string][]*fleet.App{},
 		made:          map[fleet.Key][]fleet.Key{},
 		residents:     map[string][]*fleet.App{},
@@ -62,12 +65,24 @@ func (s *stock) add(object *fleet.Object) {
 		}
 		s.makers[key] = append(s.makers[key], object)
 	}
-	for _, need := range References(object) {
-		s.users[need.To] = append(s.users[need.To], object)
-	}
-	if IsDefaultClass(object.Body) && object.GroupKind() == StorageClass {
+	if object.GroupKind() == StorageClass && IsDefaultClass(object.Body) {
 		s.defaultClasses = append(s.defaultClasses, object)
 	}
+}
+
+func usersIn(apps []*fleet.App) map[fleet.Key][]*fleet.Object {
+	users := map[fleet.Key][]*fleet.Object{}
+	for _, app := range apps {
+		for _, object := range app.Objects {
+			if app.IsSet || !object.IsSynced() {
+				continue
+			}
+			for _, need := range References(object) {
+				users[need.To] = append(users[need.To], object)
+			}
+		}
+	}
+	return users
 }
 
 // addResident relies on each Application's objects being added together.
@@ -87,7 +102,7 @@ type Reference struct {
 // References returns what an object needs.
 func References(object *fleet.Object) []Reference {
 	var found []Reference
-	for _, named := range catalogue.References(object.Body) {
+	for _, named := range catalogue.References(object.GroupKind(), object.Body) {
 		need := Reference{To: fleet.Key{GroupKind: named.Kind, Name: named.Name}, Field: named.Field}
 		if !named.ClusterScoped {
 			need.To.Namespace = object.Namespace
@@ -103,7 +118,7 @@ func References(object *fleet.Object) []Reference {
 // Makes returns what exists once an object has been applied and acted on: itself first.
 func Makes(object *fleet.Object) []fleet.Key {
 	keys := []fleet.Key{object.Key()}
-	for _, other := range catalogue.Makes(object.Body) {
+	for _, other := range catalogue.Makes(object.GroupKind(), object.Body) {
 		keys = append(keys, fleet.Key{GroupKind: other.Kind, Namespace: object.Namespace, Name: other.Name})
 	}
 	return keys
@@ -113,7 +128,7 @@ func Makes(object *fleet.Object) []fleet.Key {
 func (s Site) Makers(key fleet.Key) []*fleet.Object { return s.own(s.cluster.stock().makers[key]) }
 
 // Users returns the objects here that need the object with a key.
-func (s Site) Users(key fleet.Key) []*fleet.Object { return s.own(s.cluster.stock().users[key]) }
+func (s Site) Users(key fleet.Key) []*fleet.Object { return s.own(s.cluster.stock().users()[key]) }
 
 // DefaultClasses returns the StorageClasses here that are marked as the default.
 func (s Site) DefaultClasses() []*fleet.Object { return s.own(s.cluster.stock().defaultClasses) }

@@ -117,8 +117,8 @@ func imagesOf(products []catalogue.Product) map[string][]productImage {
 	return images
 }
 
-func (s *Surveyor) noteImages(has *inventory, workload manifest.Object) {
-	for _, container := range manifest.Maps(workload, "spec", "template", "spec", "containers") {
+func (s *Surveyor) noteImages(has *inventory, containers []manifest.Map) {
+	for _, container := range containers {
 		reference, _, _ := strings.Cut(manifest.String(container, "image"), "@")
 		name, tag, _ := strings.Cut(path.Base(reference), ":")
 		for _, known := range s.images[name] {

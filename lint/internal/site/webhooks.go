@@ -15,7 +15,7 @@ func (s Site) MutatingWebhook(kind manifest.GroupKind) string {
 	resource := s.Naming(kind).Resource
 	for _, configuration := range s.cluster.webhooks {
 		if s.has(configuration.Owner) && mutatesOnCreation(configuration, kind.Group, resource) {
-			return configuration.Body.Name()
+			return configuration.Name()
 		}
 	}
 	return ""

@@ -2,7 +2,7 @@ package source
 
 import (
 	"path"
-	"sync"
+	"strings"
 )
 
 // Changes holds paths of the working tree that may have been written, made or deleted. A folder stands for all that
@@ -18,12 +18,14 @@ func (c Changes) Add(name string) {
 	c[name] = true
 }
 
-// Cover reports whether a path is among the changes, or in a folder that is.
+// Cover reports whether a clean path is among the changes, or in a folder that is.
 func (c Changes) Cover(name string) bool {
-	for ; !c[name]; name = path.Dir(name) {
-		if name == "." || name == "/" {
-			return false
+	for !c[name] {
+		slash := strings.LastIndexByte(name, '/')
+		if slash < 0 {
+			return c["."]
 		}
+		name = name[:slash]
 	}
 	return true
 }
@@ -40,18 +42,10 @@ func (w *Workspace) Next(spec Spec, changes Changes) (*Workspace, error) {
 			above[dir] = true
 		}
 	}
-	carryOver(&w.Local.listings, &next.Local.listings, func(dir string) bool { return above[dir] || changes.Cover(dir) })
-	carryOver(&w.Local.contents, &next.Local.contents, changes.Cover)
-	carryOver(&w.Local.digests, &next.Local.digests, changes.Cover)
+	next.Local.listings.carryOver(&w.Local.listings, func(dir string) bool { return above[dir] || changes.Cover(dir) })
+	next.Local.contents.carryOver(&w.Local.contents, changes.Cover)
+	next.Local.digests.carryOver(&w.Local.digests, changes.Cover)
 	return next, nil
-}
-
-func carryOver(from, to *sync.Map, isStale func(name string) bool) {
-	for name, value := range from.Range {
-		if !isStale(name.(string)) {
-			to.Store(name, value)
-		}
-	}
 }
 
 // ancestors returns the folders that hold a clean path, up to ".".

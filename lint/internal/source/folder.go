@@ -104,7 +104,7 @@ func (f *folder) ignorePatterns(dir string, entries []Entry) []gitignore.Pattern
 		text, _ := f.read(join(dir, ".gitignore"), File)
 		for line := range strings.Lines(string(text)) {
 			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-				patterns = append(patterns, gitignore.ParsePattern(line, domain))
+				patterns = append(patterns, parseIgnorePattern(line, domain))
 			}
 		}
 	}

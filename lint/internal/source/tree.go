@@ -10,7 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const (
@@ -60,9 +59,9 @@ type Tree struct {
 	// fixedID identifies the whole content of a tree that cannot change. It is empty for a folder on disk.
 	fixedID string
 	// These go by real paths, so that a change to one leaves no copy under the name of a link.
-	listings sync.Map // path to listing
-	contents sync.Map // path to []byte
-	digests  sync.Map // path to Digest
+	listings known[listing]
+	contents known[[]byte]
+	digests  known[Digest]
 }
 
 // Digest is a SHA-256 sum.
@@ -75,14 +74,12 @@ type listing struct {
 }
 
 func (t *Tree) listing(dir string) listing {
-	if known, ok := t.listings.Load(dir); ok {
-		return known.(listing)
+	if known, ok := t.listings.load(dir); ok {
+		return known
 	}
 	entries, err := t.storage.list(dir)
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	found := listing{entries, unseenAt(dir, err)}
-	t.listings.Store(dir, found)
-	return found
+	return t.listings.keep(dir, listing{entries, unseenAt(dir, err)})
 }
 
 func (t *Tree) kindOf(dir, name string) Kind { return t.listing(dir).kindOf(name) }
@@ -113,6 +110,9 @@ type resolution struct {
 }
 
 func (t *Tree) resolve(name string) resolution {
+	if found, isKnown := t.resolveInListed(name); isKnown {
+		return found
+	}
 	at := resolution{path: ".", kind: Dir}
 	end := func(kind Kind, unseen *Unseen) resolution { return resolution{name, kind, at.links, unseen} }
 	for rest := name; rest != ""; {
@@ -152,6 +152,17 @@ func (t *Tree) resolve(name string) resolution {
 	return at
 }
 
+// resolveInListed is the quick way to an entry of a directory that was listed under that name, which is then a real one.
+func (t *Tree) resolveInListed(name string) (resolution, bool) {
+	slash := strings.LastIndexByte(name, '/')
+	if slash < 0 || name[:slash] == "." {
+		return resolution{}, false
+	}
+	dir, _ := t.listings.load(name[:slash])
+	kind := dir.kindOf(name[slash+1:])
+	return resolution{path: name, kind: kind}, dir.unseen == nil && (kind == File || kind == Dir)
+}
+
 // Unseen returns why a path cannot be reached or, if it is a directory, listed. It is nil if nothing is in the way.
 func (t *Tree) Unseen(name string) *Unseen { return t.list(name).unseen }
 
@@ -176,8 +187,8 @@ func (t *Tree) List(dir string) []Entry { return t.list(dir).entries }
 // Read returns a file's content, which the caller must not change. The error is an *Unseen if the fault is not the
 // repository's.
 func (t *Tree) Read(name string) ([]byte, error) {
-	if known, ok := t.contents.Load(name); ok {
-		return known.([]byte), nil
+	if known, ok := t.contents.load(name); ok {
+		return known, nil
 	}
 	found := t.resolve(name)
 	if found.unseen != nil {
@@ -192,8 +203,8 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	case Missing, Link:
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	}
-	if known, ok := t.contents.Load(resolved); ok {
-		return known.([]byte), nil
+	if known, ok := t.contents.load(resolved); ok {
+		return known, nil
 	}
 	data, err := t.storage.read(resolved, File)
 	if unseen := unseenFile(resolved, err); unseen != nil {
@@ -203,28 +214,25 @@ func (t *Tree) Read(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(data) <= maxKeptFileSize {
-		known, _ := t.contents.LoadOrStore(resolved, data) // All readers see one content, even while the file is saved.
-		data = known.([]byte)
+		data = t.contents.keep(resolved, data) // All readers see one content, even while the file is saved.
 	}
 	return data, nil
 }
 
 // Digest sums a file's content, or the reason that it has none.
 func (t *Tree) Digest(name string) Digest {
-	if known, ok := t.digests.Load(name); ok {
-		return known.(Digest)
+	if known, ok := t.digests.load(name); ok {
+		return known
 	}
 	data, err := t.Read(name)
 	if err != nil {
 		return sha256.Sum256([]byte("\x00unreadable: " + err.Error()))
 	}
 	resolved, _ := t.Stat(name)
-	if known, ok := t.digests.Load(resolved); ok {
-		return known.(Digest)
+	if known, ok := t.digests.load(resolved); ok {
+		return known
 	}
-	sum := Digest(sha256.Sum256(data))
-	t.digests.Store(resolved, sum)
-	return sum
+	return t.digests.keep(resolved, sha256.Sum256(data))
 }
 
 // Lister is a Tree or a View of one.
