@@ -102,11 +102,14 @@ func TestWarmRunEqualsColdRun(t *testing.T) {
 	all, err := rego.Rules("", nil)
 	succeed(t, err)
 	all = append(all, rules.All()...)
-	contents := contentsByFile()
-	names := slices.Sorted(maps.Keys(contents))
-	for seed := range uint64(4) {
+	byFile := contentsByFile()
+	// The later ones change verdicts, which the cache holds too, through files that their Application does not read.
+	for seed, contents := range []map[string][]string{
+		byFile, byFile, byFile, contentsAcrossApplications(), admissionContents(), kyvernoContents(),
+	} {
+		names := slices.Sorted(maps.Keys(contents))
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			random, repository, cacheDir := rand.New(rand.NewPCG(seed, 0)), fixture.Write(t, nil), t.TempDir()
+			random, repository, cacheDir := rand.New(rand.NewPCG(uint64(seed), 0)), fixture.Write(t, nil), t.TempDir()
 			for _, name := range names {
 				replace(t, repository, name, contents[name][0])
 			}

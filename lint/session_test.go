@@ -167,3 +167,40 @@ func TestSessionComparesUnsavedEditsWithTheBase(t *testing.T) {
 		session.Edit("web/new.yaml", []byte(strings.Replace(misspelt, "settings", "new", 1)))
 	}
 }
+
+func TestANewSessionTakesItsVerdictsFromTheCache(t *testing.T) {
+	const size = 5
+	repository := fleetOnOneChart(t, size)
+	config := repository.Config(t)
+	config.CacheDir = t.TempDir()
+	verdictsOfANewSession := func() int {
+		session := startSession(t, config)
+		defer session.Close()
+		_, verdicts := redo(t, session, rules.All())
+		return verdicts
+	}
+	if got := verdictsOfANewSession(); got != size+1 {
+		t.Errorf("an empty cache left %d verdicts to work out, want %d", got, size+1)
+	}
+	repository.Put(t, "values/app-0.yaml", "name: other\n")
+	if got := verdictsOfANewSession(); got != 1 {
+		t.Errorf("one edit left %d verdicts to work out", got)
+	}
+}
+
+func TestArgoCDsVersionDoesNotMakeEveryChartRenderTwice(t *testing.T) {
+	const size = 20
+	repository := fleetOnOneChart(t, size)
+	repository.Put(t, "apps/argocd.yaml", fixture.Application("argocd", "argocd"))
+	repository.Put(t, "argocd/Chart.yaml", chartYAML)
+	repository.Put(t, "argocd/templates/controller.yaml", `{apiVersion: apps/v1, kind: StatefulSet,
+  metadata: {name: argocd-application-controller},
+  spec: {template: {spec: {containers: [{name: a, image: "quay.io/argoproj/argocd:v3.1.0"}]}}}}`)
+	session := startSession(t, repository.Config(t))
+	renders, _ := redo(t, session, rules.All())
+	opened, err := session.Open(t.Context())
+	succeed(t, err)
+	if version := opened.Applications()[0].ArgoCD(); version.Minor != 1 || renders >= 2*size {
+		t.Errorf("took %d renders for %d charts, and Argo CD for %v", renders, size, version)
+	}
+}

@@ -86,13 +86,14 @@ func fleetOf(b testing.TB, size int) *fixture.Repository {
 // BenchmarkCheck times the whole program, with its start and its workers.
 func BenchmarkCheck(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "synclint.exe")
-	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-tags", "kustomize_disable_go_plugin_support", "-o", program, ".").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
 	for _, size := range []int{500, 5000} {
 		repository := fleetOf(b, size)
-		check := func(b *testing.B, cache string) {
-			command := exec.Command(program, repository.Dir)
+		repository.Commit(b)
+		check := func(b *testing.B, cache string, flags ...string) {
+			command := exec.Command(program, append(flags, repository.Dir)...)
 			command.Env = append(os.Environ(), "SYNCLINT_CACHE_DIR="+cache)
 			if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), fmt.Sprintf(": %d checked", size+1)) {
 				b.Fatalf("%v: %s", err, output)
@@ -103,24 +104,32 @@ func BenchmarkCheck(b *testing.B) {
 				check(b, b.TempDir())
 			}
 		})
-		b.Run(fmt.Sprint("one-edit/", size), func(b *testing.B) {
-			cache, edits := b.TempDir(), 0
-			check(b, cache)
-			for b.Loop() {
-				edits++
-				repository.Put(b, "values/app-0.yaml", fmt.Sprintf("name: edit-%d\n", edits))
-				check(b, cache)
+		afterAnEdit := func(flags ...string) func(*testing.B) {
+			return func(b *testing.B) {
+				cache, edits := b.TempDir(), 0
+				check(b, cache, flags...)
+				for b.Loop() {
+					edits++
+					repository.Put(b, "values/app-0.yaml", fmt.Sprintf("name: edit-%d\n", edits))
+					check(b, cache, flags...)
+				}
 			}
-		})
+		}
+		b.Run(fmt.Sprint("one-edit/", size), afterAnEdit())
+		b.Run(fmt.Sprint("since/", size), afterAnEdit("--since", "HEAD"))
 	}
 }
 
 // BenchmarkEditorEdit times the way from an unsaved edit to its diagnostic, through synclint lsp and its workers.
 func BenchmarkEditorEdit(b *testing.B) {
-	for _, size := range []int{100, 1000} {
-		repository := fleetOf(b, size)
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
+	for _, c := range []struct{ size, otherBuffers int }{{100, 0}, {1000, 0}, {1000, 20}, {1000, 200}} {
+		repository := fleetOf(b, c.size)
+		b.Run(fmt.Sprintf("%d/unsaved-%d", c.size, c.otherBuffers), func(b *testing.B) {
 			client, _ := startServer(b, repository)
+			for i := range c.otherBuffers {
+				name := fmt.Sprintf("apps/app-%d.yaml", i)
+				client.Open(protocol.URIOf(filepath.Join(repository.Dir, name)), repository.Files[name]+"# unsaved\n")
+			}
 			uri := protocol.URIOf(filepath.Join(repository.Dir, "plain/app-2/all.yaml"))
 			saved := repository.Files["plain/app-2/all.yaml"]
 			client.Open(uri, saved)

@@ -1,3 +1,5 @@
+//go:build tools
+
 // Recordapi writes the exported API of a checkout into a folder, as a module of bare declarations for apidiff to read.
 //
 // apidiff's own records are binary, and hold either the paths of the machine that made them or every internal package.

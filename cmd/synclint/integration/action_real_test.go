@@ -27,7 +27,7 @@ func TestAPullRequestWithTheRealProgram(t *testing.T) {
 	r := newRunner(t)
 	needPrograms(t, "go", "sed")
 	program := filepath.Join(t.TempDir(), "synclint")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "..").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-tags", "kustomize_disable_go_plugin_support", "-buildvcs=false", "-o", program, "..").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	write(t, filepath.Join(r.actionPath, "cmd/synclint/main.go"), fmt.Sprintf("#!/usr/bin/env bash\nexec %q \"$@\"\n", program))

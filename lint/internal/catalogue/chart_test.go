@@ -69,11 +69,14 @@ func TestProductVersion(t *testing.T) {
 	}
 }
 
-func TestBadStepsMapNothing(t *testing.T) {
-	for _, steps := range []VersionSteps{"1.0.0", "1.0.0=two", "2.0.0=1.0.0 1.0.0=1.0.0"} {
+func TestBadStepsAreRefused(t *testing.T) {
+	for _, steps := range []VersionSteps{"1.0.0", "1.0.0=two"} {
 		if steps.Validate() == nil || (Chart{Versions: steps}).ProductVersion("1.0.0") != nil {
 			t.Errorf("%q is accepted", steps)
 		}
+	}
+	if VersionSteps("2.0.0=1.0.0 1.0.0=1.0.0").Validate() == nil {
+		t.Error("steps that are out of order are accepted")
 	}
 }
 

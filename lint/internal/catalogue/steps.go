@@ -2,7 +2,7 @@ package catalogue
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -39,19 +39,18 @@ func (s VersionSteps) parse() ([]step, error) {
 }
 
 func (s VersionSteps) at(chart *semver.Version) *semver.Version {
-	pairs := strings.Fields(string(s)) // There may be hundreds, so only those on the way are parsed.
-	for i, pair := range slices.Backward(pairs) {
-		steps, err := VersionSteps(pair).parse()
-		if err != nil {
-			return nil // Validate tells of it.
-		}
-		if chart.LessThan(steps[0].chart) {
-			continue
-		}
-		if i == len(pairs)-1 && !sameMinor(chart, steps[0].chart) {
-			return nil
-		}
-		return steps[0].product
+	pairs := strings.Fields(string(s))
+	// There may be hundreds, so only those on the way are parsed. Validate tells of an error.
+	next := sort.Search(len(pairs), func(i int) bool {
+		steps, err := VersionSteps(pairs[i]).parse()
+		return err != nil || chart.LessThan(steps[0].chart)
+	})
+	if next == 0 {
+		return nil
 	}
-	return nil
+	steps, err := VersionSteps(pairs[next-1]).parse()
+	if err != nil || next == len(pairs) && !sameMinor(chart, steps[0].chart) {
+		return nil
+	}
+	return steps[0].product
 }

@@ -58,7 +58,7 @@ func feederOf(chart *tree, feeds []feed) *fleet.App {
 
 // noteFed says of each guessed chart that is no root, and that nothing rendered, which Application stands for it.
 func (d *discovery) noteFed(grown, roots []*tree) {
-	users := usersOf(roots)
+	users := usersOf(roots, grown)
 	d.fedCharts = map[string]*fleet.App{}
 	for _, t := range grown {
 		if feeder := feederOf(t, users.feeds); feeder != nil && len(users.ofFile[t.claim]) == 0 {

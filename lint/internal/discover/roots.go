@@ -137,14 +137,14 @@ func outermost(trees []*tree) []*tree {
 	}
 	accepted := map[*tree]bool{}
 	for remaining := slices.Clone(trees); len(remaining) > 0; {
-		free := slices.DeleteFunc(slices.Clone(remaining), usersOf(remaining).render)
+		free := slices.DeleteFunc(slices.Clone(remaining), usersOf(remaining, remaining).render)
 		if len(free) == 0 {
 			free = []*tree{slices.MaxFunc(remaining, func(a, b *tree) int { return len(a.used) - len(b.used) })}
 		}
 		for _, t := range free {
 			accepted[t] = true
 		}
-		users := usersOf(free)
+		users := usersOf(free, remaining)
 		remaining = slices.DeleteFunc(remaining, func(t *tree) bool { return accepted[t] || users.render(t) })
 	}
 	return slices.DeleteFunc(slices.Clone(trees), func(t *tree) bool { return !accepted[t] })
@@ -157,15 +157,26 @@ type users struct {
 	feeds  []feed
 }
 
-func usersOf(trees []*tree) users {
+// usersOf indexes trees for the questions of askers.
+func usersOf(trees, askers []*tree) users {
 	u := users{ofFile: map[string][]*tree{}, ofApp: map[signature][]*tree{}}
+	// Only a tree's claim and its tops are ever asked about.
+	isClaim, isTop := map[string]bool{}, map[string]bool{}
+	for _, t := range askers {
+		isClaim[t.claim] = true
+		for _, top := range t.tops {
+			isTop[top.Manifest.Name()] = true
+		}
+	}
 	for _, t := range trees {
 		u.feeds = append(u.feeds, t.feeds...)
 		for file := range t.used {
-			u.ofFile[file] = append(u.ofFile[file], t)
+			if isClaim[file] {
+				u.ofFile[file] = append(u.ofFile[file], t)
+			}
 		}
 		for _, app := range t.apps {
-			if len(trees) > 1 && app.Manifest.Owner != nil {
+			if len(trees) > 1 && app.Manifest.Owner != nil && isTop[app.Manifest.Name()] {
 				key := signatureOf(app)
 				u.ofApp[key] = append(u.ofApp[key], t)
 			}

@@ -102,6 +102,7 @@ func (d *discovery) scan() {
 
 // candidates lists the files to look at, and notes the links that leave the repository.
 func (d *discovery) candidates() []location {
+	d.listAhead()
 	tree := d.Workspace.Local
 	var files []location
 	// charts holds those that the walk is in, outermost first.
@@ -130,6 +131,25 @@ func (d *discovery) candidates() []location {
 		return false
 	})
 	return files
+}
+
+// listAhead has all cores list the folders, level by level, so that the walk finds them listed.
+func (d *discovery) listAhead() {
+	if d.Scans.files != nil {
+		return // An earlier discovery has listed nearly all.
+	}
+	for level := []string{"."}; len(level) > 0; {
+		below := make([][]string, len(level))
+		parallel.Indexed(len(level), func(i int) {
+			source.Walk(d.Workspace.Local, level[i], func(name string, entry source.Entry) bool {
+				if entry.Kind == source.Dir && !d.isExcluded(name) {
+					below[i] = append(below[i], name)
+				}
+				return false
+			})
+		})
+		level = slices.Concat(below...)
+	}
 }
 
 // isOtherRepository reports whether a folder declares itself the top of its own repository.

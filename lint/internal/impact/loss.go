@@ -47,6 +47,7 @@ func (p *prediction) assessDeletions() {
 			created[change.App] = append(created[change.App], change.After)
 		}
 	}
+	retaining := retainingClasses(p.Base)
 	for _, change := range p.Changes {
 		change.Needs = p.needsFor(change)
 		if !change.Deletes() {
@@ -54,7 +55,7 @@ func (p *prediction) assessDeletions() {
 		}
 		change.IsAccepted = p.isAccepted(change)
 		if holds := catalogue.DataIn(change.Before.Body, p.Stateful); holds != "" {
-			change.Loss = &Loss{Holds: holds, Doubt: p.mayOutlive(change.Before)}
+			change.Loss = &Loss{Holds: holds, Doubt: mayOutlive(change.Before, retaining)}
 			p.findCollateral(change, created)
 		}
 	}
@@ -122,7 +123,7 @@ func hasSameSpec(old, object *fleet.Object) bool {
 }
 
 // mayOutlive is for a claim whose volume is kept, or is someone else's.
-func (p *prediction) mayOutlive(old *fleet.Object) doubt.Doubt {
+func mayOutlive(old *fleet.Object, retaining []*fleet.Object) doubt.Doubt {
 	if old.GroupKind().Kind != "PersistentVolumeClaim" {
 		return doubt.None
 	}
@@ -133,18 +134,23 @@ func (p *prediction) mayOutlive(old *fleet.Object) doubt.Doubt {
 	if isNamed && name == "" {
 		return doubt.VolumeRetained.Of("the volume that was made for it")
 	}
-	for _, app := range p.Base.Apps {
-		if app.Cluster.Key != old.Owner.Cluster.Key || !fleet.MayShare(app, old.Owner) {
-			continue
-		}
-		for _, class := range app.Objects {
-			if class.GroupKind() != site.StorageClass || class.Body["reclaimPolicy"] != "Retain" {
-				continue
-			}
-			if class.Name() == name || !isNamed && site.IsDefaultClass(class.Body) {
-				return doubt.VolumeRetained.Of("StorageClass " + class.Name())
-			}
+	for _, class := range retaining {
+		isHere := class.Owner.Cluster.Key == old.Owner.Cluster.Key && fleet.MayShare(class.Owner, old.Owner)
+		if isHere && (class.Name() == name || !isNamed && site.IsDefaultClass(class.Body)) {
+			return doubt.VolumeRetained.Of("StorageClass " + class.Name())
 		}
 	}
 	return doubt.None
+}
+
+// retainingClasses returns the StorageClasses whose volumes outlive their claims.
+func retainingClasses(f *fleet.Fleet) (classes []*fleet.Object) {
+	for _, app := range f.Apps {
+		for _, object := range app.Objects {
+			if object.GroupKind() == site.StorageClass && object.Body["reclaimPolicy"] == "Retain" {
+				classes = append(classes, object)
+			}
+		}
+	}
+	return classes
 }

@@ -15,9 +15,18 @@ func (c *comparison) prune(extraneous []*fleet.Object, leavesNothing bool) {
 		c.pruneGenerated(extraneous)
 		return
 	}
+	skipped, hooks := map[fleet.Key]bool{}, map[fleet.Key]*fleet.Object{}
+	for _, object := range c.after.Objects {
+		if object.Excluded || argocd.HasItem(object.Annotated(), argocd.HookAnnotation, "Skip") {
+			skipped[object.Key()] = true
+		}
+		if object.Timing.Hook && object.IsSynced() && hooks[object.Key()] == nil {
+			hooks[object.Key()] = object
+		}
+	}
 	var candidates []*fleet.Object
 	for _, old := range extraneous {
-		if !c.isSpared(old) {
+		if !skipped[old.Key()] && !c.isSpared(old) {
 			candidates = append(candidates, old)
 		}
 	}
@@ -30,7 +39,7 @@ func (c *comparison) prune(extraneous []*fleet.Object, leavesNothing bool) {
 	})
 	for _, old := range candidates {
 		change := c.change(Keep, Pruned, old, nil)
-		switch hook := c.hookFor(old); {
+		switch hook := hooks[old.Key()]; {
 		case hook != nil && c.syncs[app] && argocd.DeletesHook(hook.Body, argocd.BeforeHookCreation):
 			c.becomeHook(change, hook)
 			continue
@@ -65,12 +74,9 @@ func countsAsOutOfSync(old *fleet.Object) bool {
 
 // isSpared reports whether Argo CD does not take an object for extraneous, and settles those that it forgets.
 func (c *comparison) isSpared(old *fleet.Object) bool {
-	isSkipped := slices.ContainsFunc(c.after.Objects, func(object *fleet.Object) bool {
-		return (object.Excluded || argocd.HasItem(object.Body, argocd.HookAnnotation, "Skip")) && object.Key() == old.Key()
-	})
 	isManagedNamespace := old.Key() == fleet.Key{GroupKind: manifest.Namespace, Name: c.after.Destination().Namespace} &&
 		manifest.Has(c.after.Object, "/spec/syncPolicy/managedNamespaceMetadata")
-	if isSkipped || isManagedNamespace {
+	if isManagedNamespace {
 		return true
 	}
 	if !isTracked(old) {
@@ -88,16 +94,6 @@ func isTracked(object *fleet.Object) bool {
 	settings := object.Owner.Installation.Settings
 	label, annotates := settings.Tracking()
 	return !annotates && object.Body.Label(label) == object.Owner.Instance(settings.Namespace)
-}
-
-// hookFor returns the hook that takes an object's name, or nil.
-func (c *comparison) hookFor(old *fleet.Object) *fleet.Object {
-	for _, object := range c.after.Objects {
-		if object.Timing.Hook && object.IsSynced() && object.Key() == old.Key() {
-			return object
-		}
-	}
-	return nil
 }
 
 func (c *comparison) becomeHook(change *Change, hook *fleet.Object) {

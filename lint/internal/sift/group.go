@@ -9,6 +9,7 @@ import (
 
 	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/locate"
+	"github.com/synclint/synclint/lint/internal/parallel"
 )
 
 // Finding is the occurrences that have one cause. The first of them speaks for the rest.
@@ -105,9 +106,10 @@ func byObject(group []*Occurrence) [][]*Occurrence {
 // group makes one finding of the occurrences that have one cause.
 func (t *Tree) group(occurrences []*Occurrence) []Finding {
 	findings, occurrences := t.blamed(occurrences)
-	for _, part := range partition(occurrences) {
-		findings = append(findings, t.finding(part))
-	}
+	parts := partition(occurrences)
+	own := make([]Finding, len(parts))
+	parallel.Indexed(len(parts), func(i int) { own[i] = t.finding(parts[i]) })
+	findings = append(findings, own...)
 	slices.SortFunc(findings, compareFindings)
 	seen := map[string]int{}
 	for i, finding := range findings {

@@ -1,3 +1,5 @@
+//go:build tools
+
 // Command oracle compares the verdicts of package apiserver with those of a real API server, which it starts on
 // loopback. It needs etcd and kube-apiserver on PATH, and exits with 1 if a verdict differs.
 package main

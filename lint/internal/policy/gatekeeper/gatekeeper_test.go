@@ -157,3 +157,23 @@ func TestBrokenTemplates(t *testing.T) {
 		policytest.Expect(t, judge(t, policytest.Pod(t, ""), texts...), "unknown definition")
 	}
 }
+
+// FuzzConstraint asks that no template or constraint panics, and that each gives the same verdict twice.
+func FuzzConstraint(f *testing.F) {
+	f.Add(`c := o.spec.containers[_]; not startswith(c.image, input.parameters.prefix)`, "parameters: {prefix: a}")
+	f.Add(`data.inventory.namespace[_][_].Pod[name]; name != o.metadata.name`, "match: {kinds: [{apiGroups: ['*'], kinds: [Pod]}]}")
+	f.Add(`count({k | o.spec[k]}) > input.parameters.most`, "match: {labelSelector: {matchExpressions: [{key: a, operator: Exists}]}}")
+	f.Add(`not o.spec.hostIPC`, "enforcementAction: scoped, scopedEnforcementActions: [{action: warn, enforcementPoints: [{name: '*'}]}]")
+	f.Fuzz(func(t *testing.T, body, spec string) {
+		texts := []string{denying(body), constraintWith(spec)}
+		for _, text := range texts {
+			if _, err := manifest.ParseMap([]byte(text)); err != nil {
+				return
+			}
+		}
+		pod := policytest.Pod(t, "hostPID: true, hostIPC: UNKNOWN, containers: [{name: a, image: web}]")
+		if first, second := policytest.Show(judge(t, pod, texts...)), policytest.Show(judge(t, pod, texts...)); first != second {
+			t.Errorf("first %s\nthen %s", first, second)
+		}
+	})
+}
