@@ -105,6 +105,23 @@ func TestDiscovery(t *testing.T) {
 			files: map[string]string{"web.yaml": fromURL("https://mirror.example.com/x.git", "web", "web")},
 			want:  "web full 1", assumes: "https://mirror.example.com/x.git is taken to be this repository",
 		},
+		"another repository with the same layout": {
+			files: map[string]string{"web.yaml": app("a", "web") + "---\n" + app("b", "web") + "---\n" + fromURL("https://git.example.com/team/theirs.git", "c", "web")},
+			want:  "a full 1, b full 1, c none 0",
+		},
+		"a mirror beside the remote": {
+			files: map[string]string{"web.yaml": app("a", "web") + "---\n" + app("b", "web") + "---\n" + fromURL("https://mirror.example.com/gitops.git", "c", "web")},
+			want:  "a full 1, b full 1, c full 1", assumes: "https://mirror.example.com/gitops.git is taken to be this repository",
+		},
+		"a chart whose values file the installer would have chosen": {
+			files: withFiles(bootstrapChart, map[string]string{
+				"boot/values-a.yaml":       "name: a\n",
+				"boot/values-b.yaml":       "name: b\n",
+				"first/Chart.yaml":         "apiVersion: v2\nname: first\nversion: 1.0.0\n",
+				"first/templates/app.yaml": app("second", `boot, helm: {valueFiles: ["values-{{ .Values.stage }}.yaml"]}`),
+			}),
+			want: "a full 1, b full 1, second none 0", assumes: "once with each of its values files",
+		},
 		"a URL whose paths do not": {files: map[string]string{"web.yaml": fromURL("https://mirror.example.com/x.git", "web", "other")}, want: "web none 0"},
 		"a configured name": {
 			files: map[string]string{"web.yaml": fromURL("https://mirror.example.com/x.git", "web", "web"), ".synclint.yaml": config("repository: {urls: [https://mirror.example.com/x]}")},

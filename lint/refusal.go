@@ -1,7 +1,12 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/synclint/synclint/lint/internal/doubt"
+	"github.com/synclint/synclint/lint/internal/fleet"
+	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/verdict"
 )
 
 // Refusal is something for which the API server's validation refuses an object, other than a Misfit.
@@ -32,8 +37,8 @@ type Refusal struct {
 func (r *Repository) Refusals() []Refusal {
 	var all []Refusal
 	for i, app := range r.snapshot.Fleet.All() {
-		verdict := r.snapshot.Verdicts().All[i]
-		for _, found := range verdict.Refusals {
+		judged := r.snapshot.Verdicts().All[i]
+		for _, found := range judged.Refusals {
 			object := r.object(app.At(found.Object))
 			at := Place{Object: object, Field: found.Field, Key: found.OfKey}
 			if found.ApplicationField != "" {
@@ -49,14 +54,35 @@ func (r *Repository) Refusals() []Refusal {
 				Allowed: found.Allowed,
 				Meant:   found.Meant,
 				Detail:  found.Detail,
-				Doubts:  doubt.Clauses(found.Doubts),
+				Doubts:  doubt.Clauses(append(slices.Clip(found.Doubts), r.ratchetDoubts(app, found)...)),
 				OfPatch: found.OfPatch,
 			})
 		}
-		for _, open := range verdict.Undecided {
+		for _, open := range judged.Undecided {
 			object := r.object(app.At(open.Object))
 			all = append(all, Refusal{Object: object, At: Place{Object: object, Field: "/kind"}, Detail: open.Why})
 		}
 	}
 	return all
+}
+
+// ratchetDoubts is for a custom resource that may be on the cluster with the refused value already. The base revision
+// shows whether it is.
+func (r *Repository) ratchetDoubts(app *fleet.App, refusal verdict.Refusal) []doubt.Doubt {
+	isStored := false
+	if r.pairing != nil && refusal.Ratchets {
+		object := app.At(refusal.Object)
+		before := r.pairing.Earlier(object)
+		if before == nil || !manifest.EqualAt(before.Body, object.Body, refusal.Field) {
+			return nil
+		}
+		isStored = true
+	}
+	switch {
+	case refusal.Earlier.Exists():
+		return []doubt.Doubt{refusal.Earlier}
+	case isStored:
+		return []doubt.Doubt{doubt.CreatedAgain.Doubt()}
+	}
+	return nil
 }

@@ -83,3 +83,16 @@ func TestAGapIsExplainedOnlyByAFindingThatIsShown(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceForAnotherBranchOfThisRepository(t *testing.T) {
+	base := "-- web/a.yaml --\n" + configMap + "-- root.yaml --\n" +
+		renderedApplication("source: {repoURL: '"+fixture.URL+"', path: web, targetRevision: release}")
+	gaps := gapsOf(t, fixture.Parse(t, base))
+	if len(gaps) != 1 {
+		t.Fatalf("got %v", gaps)
+	}
+	_, entry, _ := strings.Cut(gaps[0].Remedy, "add to .synclint.yaml: ")
+	if left := gapsOf(t, fixture.Parse(t, base+"\n-- .synclint.yaml --\nversion: 1\n"+entry)); len(left) > 0 {
+		t.Errorf("%q leaves %v", gaps[0].Remedy, left)
+	}
+}

@@ -46,6 +46,22 @@ func ValidationSchemas(gk manifest.GroupKind, apiVersion string, productVersion 
 	return validations().releases(gk, apiVersion, productVersion)
 }
 
+// EarlierSchemas returns, with their Constraints and oldest first, the schemas that a kind had before a version of its
+// product. It returns none if that version is nil.
+func EarlierSchemas(gk manifest.GroupKind, apiVersion string, productVersion *semver.Version) (releases []Release) {
+	kind, isKnown := Kind(gk)
+	if !isKnown || productVersion == nil {
+		return nil
+	}
+	history := validations()[kind.Product]()
+	for _, span := range history.Spans[store.API{GroupKind: gk, Version: apiVersion}] {
+		if from, to := history.Versions[span.From], history.Versions[span.To]; to.LessThan(productVersion) {
+			releases = append(releases, Release{from.String(), to.String(), must(history.Schema(span.Root))})
+		}
+	}
+	return releases
+}
+
 func (h historyByProduct) releases(gk manifest.GroupKind, apiVersion string, version *semver.Version) (releases []Release, exact bool) {
 	kind, ok := Kind(gk)
 	if !ok {

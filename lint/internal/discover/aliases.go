@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,6 +47,9 @@ func (d *discovery) inferAliases(probes []probe, apps []*fleet.App) {
 		if d.Workspace.IsOwn(alias.URL) || d.Workspace.IsMapped(alias.URL) || d.known.aliases.Covers(alias) {
 			continue
 		}
+		if d.isNeighbour(key, apps) {
+			continue
+		}
 		// Where nothing else reads the tree, it is meant for the revision that most of the Applications track.
 		tracked := ""
 		if !rendersLocally(apps) {
@@ -57,6 +61,28 @@ func (d *discovery) inferAliases(probes []probe, apps []*fleet.App) {
 			d.known.tracked[key] = tracked
 		}
 	}
+}
+
+// isNeighbour reports whether a canonical URL is that of another repository, whatever paths the two have in common:
+// most Applications call this one by its own URL, and the other has another name on the same host.
+func (d *discovery) isNeighbour(url string, apps []*fleet.App) bool {
+	host, _, _ := strings.Cut(url, "/")
+	hasSameHost := func(own string) bool { return strings.HasPrefix(source.CanonicalURL(own), host+"/") }
+	hasSameName := func(own string) bool { return path.Base(source.CanonicalURL(own)) == path.Base(url) }
+	if own := d.Workspace.Spec.URLs; !slices.ContainsFunc(own, hasSameHost) || slices.ContainsFunc(own, hasSameName) {
+		return false
+	}
+	lead := 0
+	for _, app := range apps {
+		for _, s := range app.Sources() {
+			if d.Workspace.IsOwn(s.RepoURL()) {
+				lead++
+			} else if source.CanonicalURL(s.RepoURL()) == url {
+				lead--
+			}
+		}
+	}
+	return lead > 0
 }
 
 func rendersLocally(apps []*fleet.App) bool {

@@ -62,7 +62,7 @@ func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
 	}
 	d.aboutCharts(&all, roots)
 	all.aboutTemplates(contents)
-	contents.Assumptions = all
+	contents.Assumptions = append(all, contents.Assumptions...)
 }
 
 // aboutCharts says which Applications in charts were not reached.

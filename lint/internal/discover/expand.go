@@ -35,7 +35,7 @@ func (x *expansion) run() {
 		x.generate()
 		return
 	}
-	if !acceptsSpec(app) {
+	if !x.acceptsSpec() {
 		return
 	}
 	refs := x.refs()
@@ -128,7 +128,7 @@ func (x *expansion) blindSpot(s argocd.Source) *output.Gap {
 	if x.app.Selector != "" {
 		return new(output.StandInFails())
 	}
-	return nil
+	return x.tree.blankGap(s)
 }
 
 // take gives the Application a render, with its objects, gaps and problems.
@@ -148,6 +148,9 @@ func (x *expansion) take(rendered *fleet.Render, blindSpot *output.Gap) {
 // takeFailures records a render's gaps, and its problems as faults unless something unseen may explain them.
 func (x *expansion) takeFailures(rendered *fleet.Render, blindSpot *output.Gap) {
 	for _, gap := range rendered.Gaps {
+		if gap.Advice.Action == output.Fetch && len(rendered.Remotes) == 1 && x.isOtherBranch(rendered.Remotes[0]) {
+			gap.Advice = output.Advice{Action: output.FetchBranch, Revision: rendered.Remotes[0].Version}
+		}
 		addGap(x.app, gap)
 	}
 	for _, problem := range rendered.Problems {
@@ -178,7 +181,8 @@ func (x *expansion) excuse(problem output.Problem, tool output.Tool, blindSpot *
 	}
 	// A broken manifest is broken for a real cluster too, whereas a template may fail on a stand-in's values.
 	isInManifest := problem.Path != "" && tool != output.Helm
-	if blindSpot != nil && blindSpot.Kind == output.GeneratorGap && isInManifest {
+	isOfValues := blindSpot != nil && (blindSpot.Kind == output.GeneratorGap || *blindSpot == output.LeftBlank(x.tree.root.Path))
+	if isOfValues && isInManifest {
 		return nil
 	}
 	return blindSpot

@@ -49,6 +49,10 @@ func feederOf(chart *tree, feeds []feed) *fleet.App {
 		return nil
 	}
 	for _, f := range feeds {
+		// The feeder would have named one of the chart's own values files, so those are the better guess.
+		if chart.environment != "" && f.tree.isStoppedByBlank(f.app) {
+			continue
+		}
 		if matches, _ := path.Match(f.pattern, chart.root.Path); matches && f.tree.seed != chart.seed {
 			return f.app
 		}

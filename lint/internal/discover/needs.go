@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,10 +20,15 @@ const buildOptionsKey = "kustomize.buildOptions"
 // checkAgainstSettings finds the renders that work only with settings which Argo CD does not have.
 func (d *discovery) checkAgainstSettings(contents *fleet.Contents) {
 	var localApps []*fleet.App
+	customary := customaryOptions(contents.Apps)
+	for _, option := range manifest.SortedKeys(customary) {
+		contents.Assumptions = append(contents.Assumptions, fmt.Sprintf(
+			"Argo CD is taken to pass %s to Kustomize, as %d files need it; argocd.cm sets %s", option, customary[option], buildOptionsKey))
+	}
 	for _, app := range contents.Apps {
 		for _, rendered := range app.Renders {
 			checkKustomizeVersion(app, rendered)
-			checkBuildOptions(app, rendered)
+			checkBuildOptions(app, rendered, customary)
 		}
 		if slices.ContainsFunc(app.Renders, func(rendered *fleet.Render) bool { return rendered.Local }) {
 			localApps = append(localApps, app)
@@ -36,7 +43,27 @@ func (d *discovery) checkAgainstSettings(contents *fleet.Contents) {
 	}
 }
 
-func checkBuildOptions(app *fleet.App, rendered *fleet.Render) {
+// customaryOptions returns the build options that several files need of an Argo CD whose settings are unseen, with the
+// number of those files. Whoever wrote the second had seen the first work.
+func customaryOptions(apps []*fleet.App) map[string]int {
+	counts := map[string]int{}
+	seen := map[[2]string]bool{}
+	for _, app := range apps {
+		for _, rendered := range app.Renders {
+			for _, need := range rendered.Needs {
+				use := [2]string{need.Option, need.Path}
+				if !app.Installation.Settings.Seen[argocd.MainConfigMap] && !seen[use] {
+					seen[use] = true
+					counts[need.Option]++
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, files int) bool { return files < 2 })
+	return counts
+}
+
+func checkBuildOptions(app *fleet.App, rendered *fleet.Render, customary map[string]int) {
 	settings := app.Installation.Settings
 	isPlugin := manifest.Has(app.Object, rendered.Field+"/plugin")
 	if isPlugin || settings.Unreadable[buildOptionsKey] != "" {
@@ -46,6 +73,9 @@ func checkBuildOptions(app *fleet.App, rendered *fleet.Render) {
 	for _, need := range rendered.Needs {
 		// An option's value may follow it after a space or an equals sign.
 		if words := strings.Fields(need.Option); strings.Contains(options, words[len(words)-1]) {
+			continue
+		}
+		if !settings.Seen[argocd.MainConfigMap] && customary[need.Option] > 0 {
 			continue
 		}
 		kind := cause.NeedsLoadRestrictor

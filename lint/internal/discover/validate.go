@@ -15,13 +15,17 @@ import (
 )
 
 // acceptsSpec records why Argo CD would refuse an Application, and reports whether it can be rendered.
-func acceptsSpec(app *fleet.App) bool {
+func (x *expansion) acceptsSpec() bool {
+	app := x.app
+	lacksVersion := func(s argocd.Source) bool { return s.Chart() != "" && s.Revision() == "" && x.tree.blankGap(s) != nil }
 	problem := specProblem(app)
 	switch {
 	case problem == nil:
 		return true
 	case app.Selector != "":
 		addGap(app, output.StandInInvalid())
+	case slices.ContainsFunc(app.Sources(), lacksVersion):
+		addGap(app, output.LeftBlank(x.tree.root.Path))
 	default:
 		addFault(app, problem)
 	}

@@ -54,6 +54,8 @@ const (
 	GlobalProject
 	ProjectSecret
 	ExistsAlready
+	CreatedEarlier
+	CreatedAgain
 
 	// What a cluster has.
 
@@ -177,6 +179,8 @@ var wordings = [kindCount]wording{
 	CreatedElsewhere: {"unless", "it is created elsewhere"},
 	GlobalProject:    {"unless", "the global project {subject} allows it"},
 	ProjectSecret:    {"unless", "{subject} scopes it to the project"},
+	CreatedEarlier:   {"unless", "it was created under {subject} or earlier, which allowed that; an update that keeps the value is then forgiven"},
+	CreatedAgain:     {"if", "it is ever created again; an update that keeps the value is forgiven"},
 	ExistsAlready:    {"unless", "{subject} exists already"},
 
 	SameCluster:      {"if", "{subject} deploys to the same cluster"},

@@ -118,7 +118,7 @@ func (d *draft) gaps(f *fleet.Fleet, checked []coverage.Entry) {
 			} else {
 				addItem(gap.Advice.ConfigEntry())
 			}
-			if gap.Advice.Action == output.Fetch || gap.Advice.Action == output.CorrectSources {
+			if slices.Contains([]output.Action{output.Fetch, output.FetchBranch, output.CorrectSources}, gap.Advice.Action) {
 				addItem("sources", "{url: URL, folder: PATH}")
 			}
 		}

@@ -24,6 +24,13 @@ func Equal(a, b any) bool {
 	return a == b
 }
 
+// EqualAt reports whether two objects have equal values at a pointer, or neither has one.
+func EqualAt(a, b Map, pointer string) bool {
+	first, _ := Lookup(a, pointer)
+	second, _ := Lookup(b, pointer)
+	return Equal(first, second)
+}
+
 // IsZero reports whether value is null, false, 0 or empty.
 func IsZero(value any) bool {
 	switch value := value.(type) {

@@ -41,7 +41,7 @@ func (d Deadlock) IsMetBy(base *fleet.Pairing, app *fleet.App) bool {
 	if d.Later == nil || d.Object.GroupKind() == persistentVolumeClaim {
 		return false
 	}
-	if was := earlier(base, app, d.Object); was != nil && isSameAt(was, d.Object, d.Field) {
+	if was := earlier(base, app, d.Object); was != nil && manifest.EqualAt(was.Body, d.Object.Body, d.Field) {
 		return false
 	}
 	was := earlier(base, app, d.Later)
@@ -49,13 +49,7 @@ func (d Deadlock) IsMetBy(base *fleet.Pairing, app *fleet.App) bool {
 		return false
 	}
 	// An object that makes what is needed may have made something else before.
-	return d.Later.Key().Label() == d.Needs || isSameAt(was, d.Later, "/spec")
-}
-
-func isSameAt(a, b *fleet.Object, field string) bool {
-	first, _ := manifest.Lookup(a.Body, field)
-	second, _ := manifest.Lookup(b.Body, field)
-	return manifest.Equal(first, second)
+	return d.Later.Key().Label() == d.Needs || manifest.EqualAt(was.Body, d.Later.Body, "/spec")
 }
 
 // earlier returns what an Application's object or manifest was in the base, on the same cluster, or nil.

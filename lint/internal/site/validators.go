@@ -1,6 +1,7 @@
 package site
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -52,6 +53,23 @@ func (s *Surveyor) catalogueValidators(object manifest.Object, version *semver.V
 		}
 		return validators
 	})
+}
+
+// EarlierValidators yields, newest first, the validators of the catalogued releases before the cluster's that have a
+// field of an object's kind. Each comes with the name of its last release.
+func (r Reader) EarlierValidators(object manifest.Object, field string) iter.Seq2[string, *apiserver.Schema] {
+	return func(yield func(string, *apiserver.Schema) bool) {
+		facts, isCatalogued := catalogue.Kind(object.GroupKind())
+		if !isCatalogued {
+			return
+		}
+		for _, release := range slices.Backward(catalogue.EarlierSchemas(object.GroupKind(), object.Version(), r.Version(facts.Product))) {
+			hasField, _ := (&Schemas{Candidates: []Candidate{{Schema: release.Schema}}}).Field(field)
+			if hasField && !yield(r.Title(facts.Product)+" "+release.To, validatorOf(&catalogued, release.Schema)) {
+				return
+			}
+		}
+	}
 }
 
 // catalogued is shared by all sessions, as compiling Argo CD's own kinds takes longer than a small run. It cannot outgrow

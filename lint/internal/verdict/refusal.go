@@ -26,6 +26,9 @@ type Refusal struct {
 	Doubts []doubt.Doubt
 	// OfPatch is set if the refusal is for what an evident patch leaves out, and so is harmless.
 	OfPatch bool
+	// Ratchets is set if an update that keeps the value is forgiven. Earlier then says if it may have been created so.
+	Ratchets bool
+	Earlier  doubt.Doubt
 }
 
 // Undecided is an object that validation gives no answer for.
@@ -52,6 +55,9 @@ func (t *trial) refusals(index fleet.Index, violations []Violation) []Refusal {
 		}
 		refusal := t.describe(r)
 		refusal.Object = index
+		if refusal.Ratchets = t.ratchets(r); refusal.Ratchets {
+			refusal.Earlier = t.earlierDoubt(r)
+		}
 		if mayFollowFromOmission && !manifest.Within(r.Field, "/metadata/name") {
 			t.excuseOmission(&refusal)
 		}

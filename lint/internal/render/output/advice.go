@@ -19,6 +19,8 @@ const (
 	// Correct removes the Cause of a failure to render.
 	Correct
 	Fetch
+	// FetchBranch is Fetch for the branch of this repository that Revision names.
+	FetchBranch
 	CorrectSources
 	CorrectPolicies
 	// AddEntry adds Entry to the list under Key in the configuration.
@@ -76,6 +78,7 @@ type Advice struct {
 	// Key is a key of the configuration, and Entry an item for its list, in YAML's flow style.
 	Key, Entry     string
 	Path, Variable string
+	Revision       string
 	Cause          cause.Cause
 }
 
@@ -114,6 +117,9 @@ func (a Advice) text() string {
 			return "add to .synclint.yaml: variables: " + a.assignment()
 		}
 		return add
+	case FetchBranch:
+		const track = "or, if the working tree is what that branch will hold, add to .synclint.yaml: repository: {revisions: [%s]}"
+		return fixedAdvice[Fetch] + "; " + fmt.Sprintf(track, manifest.Inline(a.Revision))
 	case MapSource:
 		return "give the real address, or " + add
 	case FillTemplate:

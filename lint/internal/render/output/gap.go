@@ -93,6 +93,13 @@ func SwitchedOff(chart string) Gap {
 	return NewGap(VariableGap, reason, Advice{Action: AddEntry, Key: "roots", Entry: entry})
 }
 
+// LeftBlank returns the gap for a source that does not render, and in which a root chart's values leave a blank.
+func LeftBlank(chart string) Gap {
+	entry := fmt.Sprintf("{path: %s, values: {KEY: VALUE}}", chart)
+	reason := "it does not render while the values of chart " + chart + " leave a part of its source empty"
+	return NewGap(VariableGap, reason, Advice{Action: AddEntry, Key: "roots", Entry: entry})
+}
+
 // NoPolicies returns the gap for admission policies that the configuration names, and that cannot be run.
 func NoPolicies(reason string) Gap { return NewGap(ErrorGap, reason, Advice{Action: CorrectPolicies}) }
 
