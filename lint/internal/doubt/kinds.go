@@ -56,6 +56,7 @@ const (
 	ExistsAlready
 	CreatedEarlier
 	CreatedAgain
+	IgnoredInUpdates
 
 	// What a cluster has.
 
@@ -180,6 +181,7 @@ var wordings = [kindCount]wording{
 	GlobalProject:    {"unless", "the global project {subject} allows it"},
 	ProjectSecret:    {"unless", "{subject} scopes it to the project"},
 	CreatedEarlier:   {"unless", "it was created under {subject} or earlier, which allowed that; an update that keeps the value is then forgiven"},
+	IgnoredInUpdates: {"unless", "the object exists already, as a sync then leaves out this ignored field"},
 	CreatedAgain:     {"if", "it is ever created again; an update that keeps the value is forgiven"},
 	ExistsAlready:    {"unless", "{subject} exists already"},
 

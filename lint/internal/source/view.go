@@ -154,6 +154,9 @@ type View struct {
 // Unrecorded returns a View of a tree whose content follows from inputs that are already noted.
 func Unrecorded(tree *Tree, remote Remote) View { return View{Remote: remote, tree: tree} }
 
+// IsFolder reports whether the files are those of a folder on disk, and not of an archive or a revision.
+func (v View) IsFolder() bool { return v.tree.fixedID == "" }
+
 func (v View) note(question Question, path string) {
 	if v.recorder != nil && v.tree.fixedID == "" {
 		v.recorder.inputs[Input{Remote: v.Remote, Question: question, Path: path}] = true

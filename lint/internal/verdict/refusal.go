@@ -110,7 +110,7 @@ func (t *trial) describe(r apiserver.Refusal) Refusal {
 	if rendered := t.object.Render; rendered != nil && len(rendered.Gaps) > 0 {
 		refusal.Doubts = append(refusal.Doubts, doubt.OwnGapChanges.Doubt())
 	}
-	refusal.Doubts = append(refusal.Doubts, t.installerDoubt())
+	refusal.Doubts = append(refusal.Doubts, t.installerDoubt(), t.ignoredDoubt(r.Field))
 	return refusal
 }
 

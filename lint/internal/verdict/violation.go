@@ -15,7 +15,7 @@ type Violation struct {
 	admit.Violation
 	Object fleet.Index
 	Effect Effect
-	// Doubt names the schema, if the repository does not show that the cluster has that one.
+	// Doubt names the schema, if the repository does not show that the cluster has that one, or what may spare the field.
 	Doubt doubt.Doubt
 }
 
@@ -36,7 +36,7 @@ func (t *trial) violations(index fleet.Index) []Violation {
 			effect = SyncFails
 		}
 		if matters && !slices.ContainsFunc(t.app.Faults, failsRender) {
-			all = append(all, Violation{Violation: found, Object: index, Effect: effect, Doubt: t.schemaDoubt(found.Field)})
+			all = append(all, Violation{Violation: found, Object: index, Effect: effect, Doubt: t.doubtAbout(found, effect)})
 		}
 	}
 	return all
@@ -72,6 +72,28 @@ func (t *trial) effectOfStrictness(field string) Effect {
 		return OutOfSync
 	}
 	return NoEffect
+}
+
+func (t *trial) doubtAbout(v admit.Violation, effect Effect) doubt.Doubt {
+	if ofSchema := t.schemaDoubt(v.Field); ofSchema.Exists() || effect != SyncFails {
+		return ofSchema
+	}
+	// A custom resource's null is refused only after the webhooks have run.
+	if v.Kind == admit.NullValue && !t.admission.Schemas.BuiltIn {
+		if webhook := t.cluster.MutatingWebhook(t.object.GroupKind()); webhook != "" {
+			return doubt.WebhookFillsIn.Of(webhook)
+		}
+	}
+	return t.ignoredDoubt(v.Field)
+}
+
+// ignoredDoubt is for a field that a sync leaves out when it updates the object.
+func (t *trial) ignoredDoubt(field string) doubt.Doubt {
+	respectsIgnores := t.object.Owner != nil && t.object.IsCompared() && t.app.HasSyncOption("RespectIgnoreDifferences=true")
+	if respectsIgnores && diff.OptionsFor(t.app, t.object).Hides(t.object.Body, field) {
+		return doubt.IgnoredInUpdates.Doubt()
+	}
+	return doubt.None
 }
 
 // schemaDoubt names the schema that a field was judged by, if the cluster may have another.

@@ -23,7 +23,7 @@ import (
 // of one of the top chart's dependencies, and it then replaces the archives of all of them.
 func (b *bundle) addDependencies(files source.View, dir string) error {
 	for _, dependency := range b.chart.Metadata.Dependencies {
-		if !slices.ContainsFunc(b.chart.Dependencies(), func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
+		if !hasSubchart(b.chart, dependency.Name) {
 			b.unvendored = append(b.unvendored, dependency.Name)
 		}
 	}
@@ -73,9 +73,9 @@ func (b *bundle) readDependency(files source.View, dir string, index int, remote
 		return nil, problem.Lacking(files, path.Join(dir, "charts", dependency.Name, "Chart.yaml"))
 	case isAlias(dependency.Repository):
 		remote.URL = dependency.Repository
-		return b.readRemote(remote, dependency, place)
+		return b.readRemote(remote, dependency, place, 1)
 	case !isLocal:
-		return b.readRemote(remote, dependency, place)
+		return b.readRemote(remote, dependency, place, 1)
 	case !files.Is(path.Join(local, "Chart.yaml"), source.File):
 		problem := output.NewProblem(place, cause.DependencyMissing.Of(dependency.Name, local))
 		return nil, problem.Lacking(files, path.Join(local, "Chart.yaml"))
@@ -172,8 +172,11 @@ func satisfies(version, constraint string) bool {
 }
 
 // readRemote gives an empty stand-in for a chart that is not at hand, so that conditions and aliases still apply.
-func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, place output.Place) (*chart.Chart, error) {
+func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, place output.Place, depth int) (*chart.Chart, error) {
 	files, err := b.found.Open(b.recorder, remote)
+	if err == nil && files.IsFolder() {
+		return b.readUnpackaged(files, place, depth)
+	}
 	if err == nil {
 		return b.read(files, ".", ignorer{}, true, 1)
 	}
@@ -195,4 +198,32 @@ func (b *bundle) readRemote(remote source.Remote, dependency *chart.Dependency, 
 		},
 		Templates: []*chart.File{marker},
 	}, nil
+}
+
+// readUnpackaged reads a dependency that is mapped to its source, as its publisher would package it: under its
+// .helmignore, and with its own dependencies.
+func (b *bundle) readUnpackaged(files source.View, place output.Place, depth int) (*chart.Chart, error) {
+	if depth > maxNesting {
+		return nil, nestingLimit(files.Remote.String())
+	}
+	sub, err := b.readFolder(files, ".", true)
+	if err != nil {
+		return nil, err
+	}
+	for _, dependency := range sub.Metadata.Dependencies {
+		if dependency.Repository == "" || hasSubchart(sub, dependency.Name) {
+			continue
+		}
+		remote := source.Chart(dependency.Repository, dependency.Name, dependency.Version)
+		below, err := b.readRemote(remote, dependency, place, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		sub.AddDependency(below)
+	}
+	return sub, nil
+}
+
+func hasSubchart(parent *chart.Chart, name string) bool {
+	return slices.ContainsFunc(parent.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == name })
 }

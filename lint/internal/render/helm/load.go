@@ -22,6 +22,10 @@ import (
 // maxNesting bounds directories and subcharts, which links or archives could nest without end.
 const maxNesting = 40
 
+func nestingLimit(where string) error {
+	return new(output.Limit(fmt.Sprintf("%s: subcharts nest deeper than the limit of %d", where, maxNesting)))
+}
+
 // Charts loads each chart once. The zero value is ready, and is safe for concurrent use.
 type Charts struct{ loaded sync.Map } // chartKey to func() *bundle
 
@@ -131,7 +135,7 @@ func (b *bundle) readFolder(files source.View, dir string, vendored bool) (*char
 // read loads a chart and those in its charts directory.
 func (b *bundle) read(files source.View, dir string, rules ignorer, vendored bool, depth int) (*chart.Chart, error) {
 	if depth > maxNesting {
-		return nil, new(output.Limit(fmt.Sprintf("%s: subcharts nest deeper than the limit of %d", dir, maxNesting)))
+		return nil, nestingLimit(dir)
 	}
 	own, err := b.collect(files, dir, ".", rules)
 	if err != nil {
