@@ -147,6 +147,12 @@ func TestDiscovery(t *testing.T) {
 		"placeholders":        {files: map[string]string{"web.yaml": app("web", `"${DIR}"`), ".synclint.yaml": config("variables: {DIR: web}")}, want: "web full 1"},
 		"an unfilled one":     {files: map[string]string{"web.yaml": app("web", `"${DIR}"`)}, want: "web none 0"},
 		"a stand-in cluster":  {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web")}, want: "web-stand-in<set full 1", assumes: "get a stand-in"},
+		"a chart whose path only a cluster's annotations give": {
+			files: withFiles(bootstrapChart, map[string]string{
+				"set.yaml": strings.Replace(clusterSet("tier: prod", "{{metadata.annotations.addons_path}}"), "path:", "helm: {releaseName: a}, path:", 1),
+			}),
+			want: "web-stand-in<set full 1, web<web-stand-in full 1", assumes: "is taken to be boot",
+		},
 		"configured clusters": {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web"), ".synclint.yaml": config("clusters: [{name: eu, labels: {tier: prod}}, {name: lab}]")}, want: "web-eu<set full 1"},
 		"test data":           {files: map[string]string{"web.yaml": app("web", "web"), "tool/testdata/x.yaml": app("x", "web")}, want: "web full 1", assumes: "tool/testdata is taken for test data"},
 		"excluded files":      {files: map[string]string{"web.yaml": app("web", "web"), "old/x.yaml": app("x", "web"), ".synclint.yaml": config("exclude: [old]")}, want: "web full 1"},

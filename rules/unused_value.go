@@ -41,6 +41,8 @@ func adviseOnValue(value lint.UnreadValue) string {
 		return "delete it, or look up its name in this version of the chart"
 	case strings.Contains(key, ".") && strings.Join(value.Key, ".") == strings.Join(value.Meant, "."):
 		return fmt.Sprintf("did you mean %s, as nested keys? A dot within a key does not nest it", valuePath(value.Meant))
+	case len(value.Meant) == 1 && len(value.Key) > 1:
+		return fmt.Sprintf("did you mean %s, at the top level?", valuePath(value.Meant))
 	}
 	return fmt.Sprintf("did you mean %s?", valuePath(value.Meant))
 }

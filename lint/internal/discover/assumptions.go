@@ -44,6 +44,9 @@ func (d *discovery) addAssumptions(contents *fleet.Contents, roots []*tree) {
 			all.add("%s; roots gives its values", t.guess.Statement())
 			contents.Guessed = append(contents.Guessed, t.root)
 		}
+		if t.chartForStandIn != "" {
+			all.add("the chart that a cluster's annotations name is taken to be %s; clusters gives them", t.chartForStandIn)
+		}
 		if t.lacksURL {
 			all.add("chart %s leaves repoURL empty, which is taken to mean this repository; roots gives its values", t.root.Path)
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -93,6 +94,25 @@ func (d *discovery) fillRepoURL(app *fleet.App, t *tree) {
 		if s.RepoURL() == "" && s.Path() != "" && d.Workspace.Local.List(path.Clean(s.Path())) != nil {
 			app.Object = manifest.Set(app.Object, s.Field+"/repoURL", d.Workspace.Spec.URLs[0])
 			t.lacksURL = true
+		}
+	}
+}
+
+// fillChartPath takes a chart whose whole path comes from a stand-in cluster's annotations for the repository's chart of
+// Applications, if it has only one. That is how the GitOps Bridge pattern starts its add-ons.
+func (d *discovery) fillChartPath(app *fleet.App, t *tree) {
+	if app.Selector == "" {
+		return
+	}
+	for _, s := range app.Sources() {
+		isMadeUp := s.Path() != "" && strings.Trim(strings.ReplaceAll(s.Path(), output.StandInValue, ""), "/") == ""
+		if !isMadeUp || s.Spec["helm"] == nil {
+			continue
+		}
+		charts := slices.DeleteFunc(slices.Clone(d.seeds), func(s *seed) bool { return path.Base(s.claim) != "Chart.yaml" })
+		if len(charts) == 1 && charts[0].tier == bootstrap && charts[0] != t.seed {
+			t.chartForStandIn = charts[0].root.Path
+			app.Object = manifest.Set(app.Object, s.Field+"/path", t.chartForStandIn)
 		}
 	}
 }

@@ -47,6 +47,8 @@ type tree struct {
 	rewritten bool
 	// lacksURL is set if the values of a bootstrap chart leave a repoURL empty.
 	lacksURL bool
+	// chartForStandIn is the chart that was taken for one whose path only a cluster's annotations give.
+	chartForStandIn string
 }
 
 // node is an Application while its tree grows.
@@ -199,6 +201,7 @@ func (d *discovery) newApp(t *tree, object *fleet.Object, parent *node) *fleet.A
 		app.Host = d.cluster(argocd.Destination{Server: argocd.InCluster}, fleet.Cluster{}, t)
 		d.fillRepoURL(app, t)
 	}
+	d.fillChartPath(app, t)
 	app.Cluster = app.Host
 	if !app.IsSet {
 		app.Cluster = d.cluster(app.Destination(), app.Host, t)
