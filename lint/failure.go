@@ -16,6 +16,8 @@ type Failure struct {
 	Cause string
 	// Doubt says what, unseen, could make it work after all. It is empty if nothing could.
 	Doubt string
+	// IsShelved is set for an Application that the kustomization beside it leaves out.
+	IsShelved bool
 }
 
 // Failures returns every reason why something does not render. What rendered at the base revision has no doubt
@@ -31,6 +33,7 @@ func (r *Repository) Failures() []Failure {
 			Remedy:       fault.Remedy,
 			Cause:        fault.Key,
 			Doubt:        fault.Unless.String(),
+			IsShelved:    len(fault.Apps) == 1 && fault.Apps[0].IsShelved(),
 		}
 	})
 }

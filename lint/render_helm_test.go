@@ -5,10 +5,15 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/synclint/synclint/internal/fixture"
+	"github.com/synclint/synclint/lint"
 )
 
 // chartPrinting is a chart in dir whose one ConfigMap, named after the chart, has the value of an expression as /v.
@@ -313,4 +318,22 @@ sops: {version: 3.9.0}
 		},
 		{name: "chart lacks a value", given: encrypted, files: templatePrinting("c", `required "set d" .Values.d`), want: "c/templates/t.yaml:5: ...set d"},
 	})
+}
+
+func TestALinkOutOfAMappedChartIsAGap(t *testing.T) {
+	repository := fixture.Write(t, fileSet{
+		".synclint.yaml":                "version: 1\nsources: [{url: 'https://charts.example', folder: upstream}]\n",
+		"root.yaml":                     renderedApplication("source: {repoURL: 'https://charts.example', chart: c, targetRevision: 1.0.0}"),
+		"LICENSE":                       "Anyone may use it.",
+		"upstream/c/Chart.yaml":         "{apiVersion: v2, name: c, version: 1.0.0}",
+		"upstream/c/templates/map.yaml": configMap,
+	})
+	if err := os.Symlink("../../LICENSE", filepath.Join(repository.Dir, "upstream/c/LICENSE")); err != nil {
+		t.Skip(err)
+	}
+	opened := openRepository(t, repository)
+	application := opened.Applications()[0]
+	if len(opened.Failures()) > 0 || len(application.Objects) != 1 || application.Coverage() != lint.PartialCoverage {
+		t.Errorf("got %s with the failures %v", outlineOf(opened), opened.Failures())
+	}
 }

@@ -19,7 +19,7 @@ func (d *discovery) growRoots() []*tree {
 	opened := map[*seed][]*tree{}
 	pending := slices.Clone(d.seeds)
 	for {
-		waiting := nextSeeds(pending, roots)
+		waiting := nextSeeds(pending, roots, grown)
 		if len(waiting) == 0 {
 			d.noteFed(grown, roots)
 			return roots
@@ -37,12 +37,17 @@ func (d *discovery) growRoots() []*tree {
 }
 
 // nextSeeds returns those of the first tier that no root renders.
-func nextSeeds(pending []*seed, roots []*tree) []*seed {
+func nextSeeds(pending []*seed, roots, grown []*tree) []*seed {
 	used := map[string]bool{}
 	for _, t := range roots {
 		maps.Copy(used, t.used)
 	}
-	waiting := slices.DeleteFunc(slices.Clone(pending), func(s *seed) bool { return s.tier != configured && used[s.claim] })
+	isRendered := func(s *seed) bool {
+		// A kustomization that proved to be no root, as its output is committed, still speaks for the files that it lists.
+		isBuilt := s.tier == leftOver && slices.ContainsFunc(grown, func(t *tree) bool { return t.used[s.claim] && len(t.tops) > 0 })
+		return s.tier != configured && used[s.claim] || isBuilt
+	}
+	waiting := slices.DeleteFunc(slices.Clone(pending), isRendered)
 	if len(waiting) == 0 {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (x *expansion) generate() {
 		NewGlobbing:       x.known.settings.Value(argocd.ParamsConfigMap, newGlobbingKey) == "true",
 		HiddenDirectories: strings.EqualFold(x.known.settings.Value(argocd.ParamsConfigMap, hiddenDirectoriesKey), "true"),
 	}
-	rendered := &fleet.Render{Result: x.Renders.Run(x.ctx, engine.Request{Set: &request}), Holder: set.Manifest}
+	rendered := &fleet.Render{Result: x.generated(request), Holder: set.Manifest}
 	set.Renders = []*fleet.Render{rendered}
 	for _, p := range rendered.Probes {
 		x.probes = append(x.probes, probe{Probe: p})
@@ -40,6 +40,22 @@ func (x *expansion) generate() {
 	for _, object := range withoutNamesakes(set, rendered.Objects, request.ArgoCD) {
 		set.Objects = append(set.Objects, &fleet.Object{Object: object, Owner: set, Timing: argocd.TimingOf(nil)})
 	}
+}
+
+// generated runs a set's generators, and again if its clusters' names can be told from the repository's folders.
+func (x *expansion) generated(request appset.Request) *output.Result {
+	result := x.Renders.Run(x.ctx, engine.Request{Set: &request})
+	if len(x.configuredClusters(x.tree)) > 0 {
+		return result
+	}
+	if request.StandInNames = x.clustersByFolder(result.Objects); len(request.StandInNames) == 0 {
+		return result
+	}
+	named := x.Renders.Run(x.ctx, engine.Request{Set: &request})
+	if len(x.clustersByFolder(named.Objects)) > 0 {
+		return result // The folder is named after a label or an annotation.
+	}
+	return named
 }
 
 // configuredParameters returns the output that the configuration gives a set's generators, by their type.

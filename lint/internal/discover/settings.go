@@ -62,8 +62,12 @@ func (b *settingsBuilder) addFound(configMap string, levels [][]held) {
 				}
 			}
 		}
-		if holdsConfigMap(level, configMap) {
-			b.Seen[configMap] = true
+		if !holdsConfigMap(level, configMap) {
+			continue
+		}
+		b.Seen[configMap] = true
+		// The patches are then among the files of a later level.
+		if !slices.ContainsFunc(level, func(found held) bool { return found.mayBePatched }) {
 			return
 		}
 	}

@@ -17,6 +17,8 @@ import (
 type held struct {
 	argocd.Found
 	holder *fleet.Object
+	// mayBePatched is set for the values of a chart that is not at hand, and that a kustomization goes on to change.
+	mayBePatched bool
 }
 
 func heldVersion(version string) held { return held{Found: argocd.Found{Version: version}} }
@@ -26,7 +28,7 @@ func settingsIn(object *fleet.Object) (held, bool) {
 		return held{}, false
 	}
 	found, ok := argocd.SettingsIn(object.Body)
-	return held{found, object}, ok
+	return held{Found: found, holder: object}, ok
 }
 
 // readLooseSettings reads the settings and clusters in files, whether or not an Application renders them.
@@ -63,7 +65,7 @@ func (d *discovery) settingsInFile(file *scanned, document *fleet.Object) []held
 		data, _ := d.Workspace.Local.Read(path.Join(path.Dir(file.path), name)) // The build reports a missing file.
 		return string(data)
 	}
-	return []held{{argocd.SettingsInKustomization(document.Body, read), document}}
+	return []held{{Found: argocd.SettingsInKustomization(document.Body, read), holder: document}}
 }
 
 // settingsInValues recognises values for the argo-cd chart: alone, below an umbrella chart's key, or in a HelmRelease.
@@ -79,7 +81,7 @@ func settingsInValues(document *fleet.Object) []held {
 		for i := range found.Entries {
 			found.Entries[i].Field = at + found.Entries[i].Field
 		}
-		all = append(all, held{found, document})
+		all = append(all, held{Found: found, holder: document})
 	}
 	return all
 }
@@ -92,7 +94,7 @@ func renderedSettings(apps []*fleet.App) []held {
 			if found, ok := settingsIn(object); ok {
 				all = append(all, found)
 			} else if isApplicationController(object) {
-				all = append(all, held{argocd.SettingsInController(object.Body), object})
+				all = append(all, held{Found: argocd.SettingsInController(object.Body), holder: object})
 			}
 		}
 		for _, rendered := range app.Renders {
@@ -121,6 +123,7 @@ func chartSettings(app *fleet.App, rendered *fleet.Render, chart output.Chart) h
 	if chart.Missing {
 		values := output.Object{Body: chart.Values, Origin: output.Origin{Prefix: chart.Prefix}}
 		found.Found = argocd.SettingsInValues(chart.Values)
+		found.mayBePatched = chart.Entry != nil
 		found.holder = &fleet.Object{Object: values, Owner: app, Render: rendered, IsValues: true}
 	}
 	for _, product := range catalogue.Products() {

@@ -162,3 +162,6 @@ func (a *App) creatorOf(child *App) *Object {
 	}
 	return nil
 }
+
+// IsShelved reports whether the Application was taken out of its kustomization, and only its file was kept.
+func (a *App) IsShelved() bool { return a.StandIn.Kind == doubt.Unlisted }

@@ -175,7 +175,7 @@ func (p *prediction) addCreations(after *fleet.App) {
 		return
 	}
 	before, objects := p.Before(after), p.unpaired[after]
-	isNew := before == nil || isShelved(before)
+	isNew := before == nil || before.IsShelved()
 	if isNew {
 		before, objects = nil, managed(after)
 		p.syncs[after] = after.Automated()
@@ -205,5 +205,5 @@ func (p *prediction) willExist(after *fleet.App) bool {
 	top := after.Lineage[0].App
 	wasManaged := p.Before(top) != nil && !p.Before(top).IsRoot()
 	isLeftOver := top.IsRoot() && wasManaged
-	return !isShelved(after) && !isLeftOver
+	return !after.IsShelved() && !isLeftOver
 }

@@ -172,7 +172,7 @@ func compareChanges(a, b *Change) int {
 func (p *prediction) follow(before *fleet.App) {
 	after := p.After(before)
 	switch {
-	case p.removed[before] || isShelved(before):
+	case p.removed[before] || before.IsShelved():
 	case after == nil && before.IsRoot():
 		p.addUnknown(Unknown{App: before, Kind: RootGone})
 	case after == nil:
@@ -181,9 +181,6 @@ func (p *prediction) follow(before *fleet.App) {
 		p.compare(before, after)
 	}
 }
-
-// isShelved reports whether an Application is a file that its kustomization leaves out, and so was never applied.
-func isShelved(app *fleet.App) bool { return app.StandIn.Kind == doubt.Unlisted }
 
 // settle records what becomes of an object of the base. Nothing undoes a deletion.
 func (p *prediction) settle(change *Change) (isNew bool) {

@@ -60,7 +60,7 @@ func (p *prediction) sightOf(before, after *fleet.App) sight {
 	case set != nil && hasOtherSpec(before, after) && !set.Installation.Settings.PolicyOf(set.Object).Updates():
 		p.addUnknown(Unknown{App: after, Kind: Frozen})
 		return sight{}
-	case before.StandIn.Exists() || after.StandIn.Exists() && !isShelved(after):
+	case before.StandIn.Exists() || after.StandIn.Exists() && !after.IsShelved():
 		p.addUnknown(unseen(cmp.Or(withStandIn(after), before)))
 		return sight{}
 	}

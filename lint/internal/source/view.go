@@ -155,7 +155,10 @@ type View struct {
 func Unrecorded(tree *Tree, remote Remote) View { return View{Remote: remote, tree: tree} }
 
 // IsFolder reports whether the files are those of a folder on disk, and not of an archive or a revision.
-func (v View) IsFolder() bool { return v.tree.fixedID == "" }
+func (v View) IsFolder() bool {
+	_, isArchive := v.tree.storage.(*memory)
+	return v.tree.fixedID == "" && !isArchive
+}
 
 func (v View) note(question Question, path string) {
 	if v.recorder != nil && v.tree.fixedID == "" {

@@ -50,6 +50,9 @@ func (t *trial) refusals(index fleet.Index, violations []Violation) []Refusal {
 		mayFollowFromOmission := omits && !r.IsSelfContained()
 		// OpenShift serves many of its kinds from API servers of its own, which allow more names.
 		isAggregated := r.Condition.Kind == apiserver.DefinedByCRD && catalogue.IsOpenShiftKind(t.object.Body.GroupKind())
+		if t.isPluginsToFill(r.Field) {
+			continue
+		}
 		if isAggregated || t.isToldElsewhere(r, violations) || isMisspelt && mayFollowFromOmission && !r.Omission {
 			continue
 		}
@@ -65,6 +68,17 @@ func (t *trial) refusals(index fleet.Index, violations []Violation) []Refusal {
 		all = append(all, refusal)
 	}
 	return withOneForPatch(all)
+}
+
+// isPluginsToFill reports whether a field has a text or a blank that a plugin, which was not run, may well replace.
+// Putting in values is what plugins are for, and each has a syntax of its own for them.
+func (t *trial) isPluginsToFill(field string) bool {
+	if t.app.StandIn.Kind != doubt.WithoutPlugin {
+		return false
+	}
+	value, isWritten := manifest.Lookup(t.object.Body, field)
+	_, isText := value.(string)
+	return isWritten && (isText || value == nil)
 }
 
 // leavesRequiredOut reports whether a violation is the misspelling of a field without which the object is refused.

@@ -35,6 +35,9 @@ func (t *trial) violations(index fleet.Index) []Violation {
 		if effect != AppError && t.leavesRequiredOut(found) {
 			effect = SyncFails
 		}
+		if found.Kind == admit.WrongType && t.isPluginsToFill(found.Field) {
+			continue
+		}
 		if matters && !slices.ContainsFunc(t.app.Faults, failsRender) {
 			all = append(all, Violation{Violation: found, Object: index, Effect: effect, Doubt: t.doubtAbout(found, effect)})
 		}

@@ -25,6 +25,8 @@ type Request struct {
 	Clusters []Cluster
 	// ClustersInferred is set if Clusters comes from Secrets in the repository, and so may lack some.
 	ClustersInferred bool
+	// StandInNames, if set, names the clusters to make up, in place of one stand-in or of the default name in-cluster.
+	StandInNames []string
 	// Aliases says what else is taken to be the linted tree.
 	Aliases source.Aliases
 	// Parameters holds stand-in output for generators that need a live system, by generator.

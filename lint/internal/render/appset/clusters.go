@@ -28,7 +28,7 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 	found := slices.DeleteFunc(slices.Clone(g.Clusters), func(c Cluster) bool { return !selects(selector, c.Labels) })
 	hasLocal := slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Server == argocd.InCluster })
 	used := usedMetadata(g.Set)
-	needsStandIn := len(found) == 0 && (len(g.Clusters) == 0 || g.ClustersInferred) && (!selectsAll || len(used) > 0)
+	needsStandIn := len(found) == 0 && (len(g.Clusters) == 0 || g.ClustersInferred) && (!selectsAll || len(used)+len(g.StandInNames) > 0)
 	if selectsAll && !hasLocal && !needsStandIn {
 		found = append(found, Cluster{Name: argocd.InClusterName, Server: argocd.InCluster})
 	}
@@ -36,7 +36,7 @@ func (g *generation) clusters(spec manifest.Map, at string, named []manifest.Map
 	if !selectsAll {
 		madeUp += " for the selector " + manifest.Inline(selector)
 	}
-	for _, cluster := range standInClusters(selector, used, named) {
+	for _, cluster := range standInClusters(selector, used, g.standInNames(named)) {
 		// A cluster that an override names is there, though its Secret is not in the repository.
 		isKnown := slices.ContainsFunc(g.Clusters, func(c Cluster) bool { return c.Name == cluster.Name })
 		isNamed := g.ClustersInferred && cluster.Name != StandInValue && !isKnown
@@ -83,8 +83,22 @@ func usedMetadata(set manifest.Object) [][2]string {
 	return used
 }
 
-// standInClusters makes up one cluster that the selector accepts, and one more for each that an override names.
-func standInClusters(selector manifest.Map, used [][2]string, named []manifest.Map) []Cluster {
+// standInNames returns those that the request gives, or else one, and then each that an override names.
+func (g *generation) standInNames(named []manifest.Map) []string {
+	names := slices.Clone(g.StandInNames)
+	if len(names) == 0 {
+		names = []string{StandInValue}
+	}
+	for _, keys := range named {
+		if name := manifest.String(keys, "name") + manifest.String(keys, "nameNormalized"); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// standInClusters makes up, for each name, a cluster that the selector accepts.
+func standInClusters(selector manifest.Map, used [][2]string, names []string) []Cluster {
 	metadata := map[string]map[string]string{"labels": {}, "annotations": {}}
 	for _, use := range used {
 		switch key := strings.ToLower(use[1]); {
@@ -104,12 +118,6 @@ func standInClusters(selector manifest.Map, used [][2]string, named []manifest.M
 			labels[key] = values[0]
 		case expression["operator"] == "Exists":
 			labels[key] = cmp.Or(labels[key], StandInValue)
-		}
-	}
-	names := []string{StandInValue}
-	for _, keys := range named {
-		if name := manifest.String(keys, "name") + manifest.String(keys, "nameNormalized"); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
 		}
 	}
 	clusters := make([]Cluster, len(names))

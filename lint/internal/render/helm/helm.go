@@ -54,6 +54,7 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 	result.Used = append(result.Used, b.found.Used...)
 	result.Remotes = append(result.Remotes, b.found.Remotes...)
 	result.Problems = append(result.Problems, b.found.Problems...)
+	result.Gaps = append(result.Gaps, b.found.Gaps...)
 	result.Layers = append(slices.Clone(b.found.Layers), result.Layers...)
 	if b.err != nil {
 		return b.err

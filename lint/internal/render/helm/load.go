@@ -203,6 +203,12 @@ func (b *bundle) collect(files source.View, dir, sub string, rules ignorer) ([]*
 		if b.size += 512; b.size > source.MaxChartSize*4 || strings.Count(name, "/") > maxNesting {
 			return nil, new(output.Limit(fmt.Sprintf("chart %s is over the chart size limit, or its links form a loop", dir)))
 		}
+		// Packaging would have put in what the link leads to, such as the licence of the publisher's repository.
+		if kind == source.Outside && files.IsFolder() && !files.Remote.IsLocal() {
+			reason := fmt.Sprintf("%s of %s is a link that leaves its folder", name, files.Remote)
+			b.found.AddGap(output.NewGap(output.ChartGap, reason, output.Advice{Action: output.CorrectSources}))
+			continue
+		}
 		if kind == source.Dir {
 			below, err := b.collect(files, dir, name, rules)
 			if err != nil {
