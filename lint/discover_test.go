@@ -109,6 +109,13 @@ func TestDiscovery(t *testing.T) {
 			files: map[string]string{"web.yaml": app("a", "web") + "---\n" + app("b", "web") + "---\n" + fromURL("https://git.example.com/team/theirs.git", "c", "web")},
 			want:  "a full 1, b full 1, c none 0",
 		},
+		"another repository on a host with several": {
+			files: map[string]string{
+				"web.yaml": app("a", "web") + "---\n" + app("b", "web") + "---\n" + fromURL("https://forge.example.com/team/theirs.git", "c", "web"),
+				"z.yaml":   fromURL("https://forge.example.com/team/third.git", "d", "other"),
+			},
+			want: "a full 1, b full 1, c none 0, d none 0",
+		},
 		"a mirror beside the remote": {
 			files: map[string]string{"web.yaml": app("a", "web") + "---\n" + app("b", "web") + "---\n" + fromURL("https://mirror.example.com/gitops.git", "c", "web")},
 			want:  "a full 1, b full 1, c full 1", assumes: "https://mirror.example.com/gitops.git is taken to be this repository",
@@ -144,9 +151,9 @@ func TestDiscovery(t *testing.T) {
 			},
 			want: "web-a full 1, web-b full 1",
 		},
-		"placeholders":        {files: map[string]string{"web.yaml": app("web", `"${DIR}"`), ".synclint.yaml": config("variables: {DIR: web}")}, want: "web full 1"},
-		"an unfilled one":     {files: map[string]string{"web.yaml": app("web", `"${DIR}"`)}, want: "web none 0"},
-		"a stand-in cluster":  {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web")}, want: "web-stand-in<set full 1", assumes: "get a stand-in"},
+		"placeholders":       {files: map[string]string{"web.yaml": app("web", `"${DIR}"`), ".synclint.yaml": config("variables: {DIR: web}")}, want: "web full 1"},
+		"an unfilled one":    {files: map[string]string{"web.yaml": app("web", `"${DIR}"`)}, want: "web none 0"},
+		"a stand-in cluster": {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web")}, want: "web-stand-in<set full 1", assumes: "get a stand-in"},
 		"a chart whose path only a cluster's annotations give": {
 			files: withFiles(bootstrapChart, map[string]string{
 				"set.yaml": strings.Replace(clusterSet("tier: prod", "{{metadata.annotations.addons_path}}"), "path:", "helm: {releaseName: a}, path:", 1),

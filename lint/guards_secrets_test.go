@@ -117,3 +117,18 @@ func TestNoSecretIsShownOrStored(t *testing.T) {
 		})
 	}
 }
+
+func TestACommonWordAsASecretLeavesOurWordsWhole(t *testing.T) {
+	result := runGoRules(t, fixture.Parse(t, `app web
+-- web/Chart.yaml --
+`+chartYAML+`
+-- web/values.yaml --
+password: value
+size: large
+-- web/values.schema.json --
+{"properties": {"size": {"type": "integer"}}}
+`).Config(t))
+	if len(result.Findings) != 1 || !strings.Contains(result.Findings[0].Message, "the values break the schema") {
+		t.Errorf("got %+v", result.Findings)
+	}
+}

@@ -25,6 +25,9 @@ func checkDroppedZeros(pass *lint.Pass) error {
 	}
 	for _, d := range dropped {
 		report := droppedZero(d)
+		if stranger := unknownWithin(pass, d); stranger != "" {
+			describeMisplaced(&report, d, stranger)
+		}
 		if !d.Object.IsEditable() {
 			report.Label = "brings in " + d.Object.String()
 			// All that a vendor's object drops becomes one finding, so each remedy covers it all.
@@ -63,6 +66,28 @@ func droppedZero(d lint.Drift) lint.Report {
 		report.Cause = d.Source + " " + key
 	}
 	return report
+}
+
+// unknownWithin returns a field of a dropped block that the schema lacks, or "".
+func unknownWithin(pass *lint.Pass, d lint.Drift) string {
+	for _, misfit := range pass.Misfits() {
+		if misfit.Object == d.Object && misfit.Kind == lint.UnknownField && within(misfit.Field, d.Field) {
+			return misfit.Field
+		}
+	}
+	return ""
+}
+
+// describeMisplaced is for a block that is empty only because its content is misplaced. Deleting it would lose what
+// its author meant.
+func describeMisplaced(report *lint.Report, d lint.Drift, stranger string) {
+	_, block := splitPointer(d.Field)
+	_, key := splitPointer(stranger)
+	what := fmt.Sprintf("%s of %s is empty without %s, which its schema lacks, and %s", block, d.Object, key, d.Why)
+	report.Message = driftReport(d, what).Message
+	report.At.Field = stranger
+	report.Remedy = fmt.Sprintf("correct %s, or delete the %s block", key, block)
+	report.Edits = nil
 }
 
 // firstLeaf descends into a block of zero values.

@@ -64,25 +64,29 @@ func (d *discovery) inferAliases(probes []probe, apps []*fleet.App) {
 }
 
 // isNeighbour reports whether a canonical URL is that of another repository, whatever paths the two have in common:
-// most Applications call this one by its own URL, and the other has another name on the same host.
+// most Applications call this one by its own URL, and the other has another name, on a host that is no mere mirror.
 func (d *discovery) isNeighbour(url string, apps []*fleet.App) bool {
-	host, _, _ := strings.Cut(url, "/")
-	hasSameHost := func(own string) bool { return strings.HasPrefix(source.CanonicalURL(own), host+"/") }
 	hasSameName := func(own string) bool { return path.Base(source.CanonicalURL(own)) == path.Base(url) }
-	if own := d.Workspace.Spec.URLs; !slices.ContainsFunc(own, hasSameHost) || slices.ContainsFunc(own, hasSameName) {
+	if slices.ContainsFunc(d.Workspace.Spec.URLs, hasSameName) {
 		return false
 	}
+	others := slices.Clone(d.Workspace.Spec.URLs)
 	lead := 0
 	for _, app := range apps {
 		for _, s := range app.Sources() {
-			if d.Workspace.IsOwn(s.RepoURL()) {
+			switch {
+			case d.Workspace.IsOwn(s.RepoURL()):
 				lead++
-			} else if source.CanonicalURL(s.RepoURL()) == url {
+			case source.CanonicalURL(s.RepoURL()) == url:
 				lead--
+			default:
+				others = append(others, s.RepoURL())
 			}
 		}
 	}
-	return lead > 0
+	host, _, _ := strings.Cut(url, "/")
+	hasSameHost := func(other string) bool { return strings.HasPrefix(source.CanonicalURL(other), host+"/") }
+	return lead > 0 && slices.ContainsFunc(others, hasSameHost)
 }
 
 func rendersLocally(apps []*fleet.App) bool {

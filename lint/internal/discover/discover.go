@@ -47,6 +47,7 @@ type discovery struct {
 	missingSubmodules []string
 	seeds             []*seed
 	looseSettings     []held
+	claims            []claim
 	// unreadableKeys holds the settings that scripts mention, each with such a script.
 	unreadableKeys map[string]string
 	testFolders    map[string]bool

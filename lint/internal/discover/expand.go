@@ -100,6 +100,9 @@ func (x *expansion) renderSource(s argocd.Source, refs map[string]source.Remote)
 	if hasUnfilled && slices.ContainsFunc(result.Problems, isInValues) {
 		blindSpot = new(output.UnfilledValues(unfilled, x.tree.root.Path))
 	}
+	if blindSpot == nil && len(result.Problems) > 0 && request.From.IsLocal() {
+		blindSpot = x.claimedGap(s)
+	}
 	x.take(&fleet.Render{Result: result, Field: s.Field, Source: request.Source, Local: request.From.IsLocal()}, blindSpot)
 }
 

@@ -16,6 +16,8 @@ type installation struct {
 	// declared is its entry in the configuration, or nil.
 	declared *config.Installation
 	members  map[fleet.Identity]*fleet.App
+	// instances holds the further Argo CDs that it starts.
+	instances []*installation
 }
 
 // grouping puts root trees into installations.
@@ -49,11 +51,12 @@ func (d *discovery) addInstallations(contents *fleet.Contents, roots []*tree) {
 			}
 		}
 	}
+	g.splitInstances()
 	for _, i := range g.all {
 		contents.Installations = append(contents.Installations, i.Installation)
 	}
 	d.addSettings(g.all, contents.Apps)
-	addProjects(contents.Apps, looseProjects)
+	addProjects(g.all, contents.Apps, looseProjects)
 }
 
 // homeOf returns a tree's installation. It may be nil for a tree without Applications.
@@ -172,12 +175,14 @@ func (i *installation) relevant(all []held) []held {
 }
 
 // addProjects gives each installation its own projects, and those from elsewhere that have only one definition.
-func addProjects(apps []*fleet.App, projects []*fleet.Object) {
-	for _, app := range apps {
-		for _, object := range app.Objects {
-			if object.GroupKind() == manifest.AppProject {
-				projects = append(projects, object)
-				app.Installation.Projects[object.Name()] = object
+func addProjects(installations []*installation, apps []*fleet.App, projects []*fleet.Object) {
+	for _, i := range installations {
+		for _, app := range i.Apps {
+			for _, object := range app.Objects {
+				if object.GroupKind() == manifest.AppProject {
+					projects = append(projects, object)
+					i.holderOf(object).Projects[object.Name()] = object
+				}
 			}
 		}
 	}

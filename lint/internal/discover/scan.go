@@ -55,7 +55,7 @@ func (s *Scans) Forget(changes source.Changes) {
 
 var (
 	appWords     = []string{"argoproj.io/v1"}
-	settingWords = []string{"argocd-cm", argocd.SecretTypeLabel, "kind: ArgoCD", "configs:"}
+	settingWords = []string{"argocd-cm", argocd.SecretTypeLabel, "kind: ArgoCD", "configs:", pluginKind}
 	appStart     = regexp.MustCompile(`(?m)^kind: *["']?Application(Set)?\b`)
 	appKind      = regexp.MustCompile(`["']?kind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b`)
 )

@@ -45,6 +45,7 @@ func (d *discovery) readLooseSettings() {
 		}
 		documents, _ := d.read(loose.Request{Path: file.path, Mentioning: settingWords})
 		for _, document := range documents {
+			d.claims = append(d.claims, claimsIn(document.Body, "")...)
 			if cluster, isCluster := clusterIn(document); isCluster {
 				d.known.addCluster(cluster)
 			} else {

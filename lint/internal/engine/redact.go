@@ -18,10 +18,15 @@ func redact(result *output.Result, request Request, recorder *source.Recorder) {
 	mask := func(text string) string { return source.WithoutCredentials(values.Redact(text)) }
 	for i := range result.Problems {
 		problem := &result.Problems[i]
+		isOwnWording := problem.Message == problem.Cause.Message()
 		for j, subject := range problem.Cause.Subjects {
 			problem.Cause.Subjects[j] = mask(subject)
 		}
 		problem.Message = mask(problem.Message)
+		if isOwnWording {
+			// A secret such as "value" is not to be found in synclint's own words.
+			problem.Message = problem.Cause.Message()
+		}
 		problem.Remedy = problem.Cause.Remedy()
 		// A key keeps only parts of a subject, in which a secret could no longer be recognised.
 		problem.Key = mask(problem.Cause.Key())

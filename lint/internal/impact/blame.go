@@ -94,14 +94,17 @@ func (p *prediction) firstDeletedBelow(generated argocd.Application) (found stri
 			continue
 		}
 		source.Walk(p.BaseFiles, path.Clean(s.Path()), func(name string, entry source.Entry) bool {
-			if entry.Kind == source.File {
-				found = cmp.Or(found, name)
+			// A manifest says more than a README that sorts before it.
+			if entry.Kind == source.File && (found == "" || isManifest(name) && !isManifest(found)) {
+				found = name
 			}
-			return found == ""
+			return !isManifest(found)
 		})
 	}
 	return found
 }
+
+func isManifest(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 
 // firstDeletedInput returns a file that has gone of those which a generated Application was rendered with, or "".
 func (p *prediction) firstDeletedInput(generated *fleet.Object) string {

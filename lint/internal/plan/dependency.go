@@ -190,7 +190,8 @@ func (r *resolver) likelyInstallers(c *consumer) []*provider {
 	}
 	// A Subscription beside the consumer is taken to bring the kind whatever its name, unless something else may.
 	isLikelierSource := func(app *fleet.App) bool { return app != c.app && resembles(app.Name(), c.kind) }
-	if isCatalogued || catalogue.IsOpenShiftKind(c.kind) || slices.ContainsFunc(index.unrendered, isLikelierSource) {
+	mayBeUnseen := c.app.HasGaps() || slices.ContainsFunc(index.unrendered, isLikelierSource)
+	if isCatalogued || catalogue.IsOpenShiftKind(c.kind) || mayBeUnseen {
 		return nil
 	}
 	return []*provider{ownSubscription.provider(c.kind)}
