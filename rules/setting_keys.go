@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -52,8 +53,15 @@ func keyFault(setting lint.Setting) *settingFault {
 func isNearMiss(key string, known []string) bool {
 	plain := strings.NewReplacer(".", "", "-", "", "_", "", "s", "")
 	return slices.ContainsFunc(known, func(other string) bool {
-		return plain.Replace(strings.ToLower(other)) == plain.Replace(strings.ToLower(key))
+		return plain.Replace(strings.ToLower(other)) == plain.Replace(strings.ToLower(key)) || slipsInLastWord(key, other)
 	})
+}
+
+// slipsInLastWord reports whether two keys differ only by a slip of the pen after their last dot.
+func slipsInLastWord(key, other string) bool {
+	word, meant := path.Ext(key), path.Ext(other)
+	hasSameStem := strings.TrimSuffix(key, word) == strings.TrimSuffix(other, meant)
+	return hasSameStem && lint.DidYouMean(word, []string{meant}) != ""
 }
 
 func customizationFault(rest string) *settingFault {
