@@ -200,7 +200,7 @@ func (d document) opening(i int) int {
 			first = span[1]
 		}
 	}
-	if d.holdsSecret {
+	if d.holdsSecret && (strings.Contains(l.text, "data") || strings.Contains(l.text, "literals")) {
 		consider(dataKey.FindStringIndex(l.text))
 	}
 	if strings.Contains(l.text, "value") && d.hasSensitiveName(i) {

@@ -1,6 +1,8 @@
 package site
 
 import (
+	"sync"
+
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
@@ -9,26 +11,30 @@ import (
 )
 
 // Reader is a Site that notes in a Log what is asked of it. To let a verdict read something new of a cluster, give it
-// a method here, with a topic.
+// a method here, with a topic. One Reader is safe for concurrent use.
 type Reader struct {
 	site   Site
 	onHost bool
 	log    *Log
+	// noting guards noted and the log.
+	noting *sync.Mutex
 	noted  map[Facet]bool
 }
 
 // Destination returns a Reader of the cluster that an Application deploys to.
 func (l *Log) Destination(sites *Sites, app *fleet.App) Reader {
-	return Reader{site: sites.Destination(app), log: l, noted: map[Facet]bool{}}
+	return Reader{site: sites.Destination(app), log: l, noting: new(sync.Mutex), noted: map[Facet]bool{}}
 }
 
 // Host returns a Reader of the cluster that an Application is stored on.
 func (l *Log) Host(sites *Sites, app *fleet.App) Reader {
-	return Reader{site: sites.Host(app), onHost: true, log: l, noted: map[Facet]bool{}}
+	return Reader{site: sites.Host(app), onHost: true, log: l, noting: new(sync.Mutex), noted: map[Facet]bool{}}
 }
 
 func (r Reader) note(f Facet) {
 	f.OnHost = r.onHost
+	r.noting.Lock()
+	defer r.noting.Unlock()
 	if !r.noted[f] {
 		r.noted[f] = true
 		r.log.Facets = append(r.log.Facets, f)

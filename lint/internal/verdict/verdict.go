@@ -9,6 +9,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/diff"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/parallel"
 	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/site"
 )
@@ -52,14 +53,29 @@ func judge(app *fleet.App, sites *site.Sites, allowed admit.Allowed) *Verdict {
 	}
 	cluster := v.Read.Destination(sites, app)
 	policies := admit.PoliciesOf(cluster)
+	var applied []fleet.Index
 	for index, object := range app.Indexed() {
 		isOnlyASize := object.Presumption != nil && object.Presumption.Hazard == nil
 		if object.IsApplied() && !isOnlyASize {
-			v.add(index, try(cluster, policies, app, object, allowed))
+			applied = append(applied, index)
 		}
+	}
+	if len(applied) < manyObjects {
+		for _, index := range applied {
+			v.add(index, try(cluster, policies, app, app.At(index), allowed))
+		}
+		return v
+	}
+	trials := make([]*trial, len(applied))
+	parallel.Indexed(len(applied), func(i int) { trials[i] = try(cluster, policies, app, app.At(applied[i]), allowed) })
+	for i, t := range trials {
+		v.add(applied[i], t)
 	}
 	return v
 }
+
+// manyObjects is the size from which one Application is worth spreading over the cores.
+const manyObjects = 20
 
 func (v *Verdict) add(index fleet.Index, t *trial) {
 	violations := t.violations(index)

@@ -74,7 +74,7 @@ func (c *Charts) Render(request Request, result *output.Result) error {
 	}
 	r := &release{
 		Request: request, bundle: b, result: result, kubeVersion: version,
-		dropped: map[*chart.File]bool{}, encrypted: map[string]bool{},
+		dropped: map[*chart.File]bool{}, crds: map[*chart.File][]output.Object{}, encrypted: map[string]bool{},
 	}
 	r.noteUnread()
 	if len(request.Ciphertexts) > 0 {
@@ -125,6 +125,8 @@ type release struct {
 	templates map[string]template
 	// dropped holds the templates that cannot render without a dependency that is not at hand.
 	dropped map[*chart.File]bool
+	// crds holds the objects of each file in a crds folder that has been read.
+	crds map[*chart.File][]output.Object
 	// partial is set once an enabled dependency turns out not to be at hand.
 	partial, surveyed bool
 	// brokenSchemas holds those of the enabled charts. The release still renders here.

@@ -20,18 +20,11 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 		if r.SkipCRDs {
 			break
 		}
-		origin := r.origins[crd.File]
-		for _, document := range manifest.Split(crd.File.Data) {
-			origin.Line = document.Line
-			found, err := output.Read(document, origin)
-			if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
-				return nil, new(output.Limit(crd.Filename + ": " + syntax.Message))
-			} else if err != nil {
-				place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
-				return nil, output.NewProblem(place, cause.UnreadableFile.Of(crd.Filename, err.Error()))
-			}
-			objects = append(objects, found...)
+		found, err := r.readCRDs(crd)
+		if err != nil {
+			return nil, err
 		}
+		objects = append(objects, found...)
 	}
 	for _, name := range manifest.SortedKeys(texts) {
 		if strings.HasSuffix(name, "NOTES.txt") {
@@ -48,6 +41,28 @@ func (r *release) objects(top *chart.Chart, texts map[string]string) ([]output.O
 			objects = append(objects, slices.DeleteFunc(found, r.leavesOut)...)
 		}
 	}
+	return objects, nil
+}
+
+// readCRDs reads a file of the crds folder. It is often the bulk of a chart, and the same in each render of a release.
+func (r *release) readCRDs(crd chart.CRD) ([]output.Object, error) {
+	if known, isKnown := r.crds[crd.File]; isKnown {
+		return known, nil
+	}
+	var objects []output.Object
+	origin := r.origins[crd.File]
+	for _, document := range manifest.Split(crd.File.Data) {
+		origin.Line = document.Line
+		found, err := output.Read(document, origin)
+		if syntax, ok := errors.AsType[*manifest.SyntaxError](err); ok && syntax.Limit {
+			return nil, new(output.Limit(crd.Filename + ": " + syntax.Message))
+		} else if err != nil {
+			place := output.Place{Path: origin.Path, Line: manifest.LineOfError(err)}
+			return nil, output.NewProblem(place, cause.UnreadableFile.Of(crd.Filename, err.Error()))
+		}
+		objects = append(objects, found...)
+	}
+	r.crds[crd.File] = objects
 	return objects, nil
 }
 
