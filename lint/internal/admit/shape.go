@@ -285,9 +285,10 @@ func (s *shaper) list(items []any, want *schema.Schema) ([]any, bool) {
 		defer func() { s.atomic-- }()
 	}
 	stored, changed := items, false
+	wantItem := want.Item()
 	for i, item := range items {
 		s.enter(strconv.Itoa(i))
-		if value, differs := s.value(item, want.Items); differs {
+		if value, differs := s.value(item, wantItem); differs {
 			if !changed {
 				stored, changed = slices.Clone(items), true
 			}

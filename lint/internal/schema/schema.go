@@ -58,3 +58,13 @@ func (s *Schema) Field(name string) *Schema {
 	}
 	return s.Values
 }
+
+// Item returns the schema of a list's items. A list that preserves unknown fields does so for them.
+func (s *Schema) Item() *Schema {
+	if !s.Open || s.Items == nil {
+		return s.Items
+	}
+	item := *s.Items
+	item.Open = true
+	return &item
+}
