@@ -16,7 +16,7 @@ type Failure struct {
 	Cause string
 	// Doubt says what, unseen, could make it work after all. It is empty if nothing could.
 	Doubt string
-	// IsShelved is set for an Application that the kustomization beside it leaves out.
+	// IsShelved is set for an Application whose file the kustomization beside it, or an app of apps, leaves out.
 	IsShelved bool
 }
 

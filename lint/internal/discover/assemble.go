@@ -1,13 +1,11 @@
 package discover
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
-	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/loose"
@@ -19,9 +17,7 @@ import (
 func (d *discovery) assemble(roots []*tree) *fleet.Contents {
 	contents := &fleet.Contents{Aliases: d.known.aliases}
 	slices.SortStableFunc(roots, func(a, b *tree) int { return strings.Compare(a.claim, b.claim) })
-	for _, t := range roots {
-		t.doubtIfUnlisted()
-	}
+	doubtShelved(roots)
 	d.addInstallations(contents, roots)
 	d.checkAgainstSettings(contents)
 	contents.Remotes = remotesOf(contents.Apps, roots)
@@ -39,18 +35,6 @@ func (d *discovery) assemble(roots []*tree) *fleet.Contents {
 	}
 	d.place(contents)
 	return contents
-}
-
-// doubtIfUnlisted keeps errors off an Application that was taken out of its kustomization, but whose file was kept.
-// One that renders others is more likely to be the root.
-func (t *tree) doubtIfUnlisted() {
-	rendersOthers := func(app *fleet.App) bool { return !app.IsSet && len(app.Children) > 0 }
-	if !t.unlisted || slices.ContainsFunc(t.apps, rendersOthers) {
-		return
-	}
-	for _, app := range t.apps {
-		app.StandIn = cmp.Or(app.StandIn, doubt.Unlisted.Doubt())
-	}
 }
 
 // resultsOf returns how each root was read, and then what each Application rendered.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/synclint/synclint/lint/internal/argocd"
+	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
 	"github.com/synclint/synclint/lint/internal/render/output"
@@ -24,12 +25,27 @@ func (t *tree) blankGap(s argocd.Source) *output.Gap {
 
 func hasBlank(s argocd.Source) bool {
 	helm := manifest.MapAt(s.Spec, "helm")
-	isBlankParameter := func(parameter manifest.Map) bool { return manifest.Text(parameter["value"]) == "" }
 	inline, _ := manifest.ParseMap([]byte(manifest.String(helm, "values"))) // The render reports what does not parse.
 	return s.Chart() != "" && s.Revision() == "" ||
 		slices.ContainsFunc(append(manifest.Strings(helm, "valueFiles"), s.Path()), blankInPath.MatchString) ||
 		slices.ContainsFunc(manifest.Maps(helm, "parameters"), isBlankParameter) ||
 		hasNull(inline) || hasNull(manifest.MapAt(helm, "valuesObject"))
+}
+
+func isBlankParameter(parameter manifest.Map) bool { return manifest.Text(parameter["value"]) == "" }
+
+// unfilledParameter names a Helm parameter that is empty below a chart whose values were guessed, or returns "".
+func unfilledParameter(app *fleet.App) string {
+	if app.Guess.Kind != doubt.DefaultValues && app.Guess.Kind != doubt.EachValuesFile {
+		return ""
+	}
+	for _, s := range app.Sources() {
+		parameters := manifest.Maps(s.Spec, "helm", "parameters")
+		if i := slices.IndexFunc(parameters, isBlankParameter); i >= 0 {
+			return manifest.String(parameters[i], "name")
+		}
+	}
+	return ""
 }
 
 func hasNull(values manifest.Map) bool {

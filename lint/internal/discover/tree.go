@@ -201,6 +201,7 @@ func (d *discovery) newApp(t *tree, object *fleet.Object, parent *node) *fleet.A
 		app.Host = d.cluster(argocd.Destination{Server: argocd.InCluster}, fleet.Cluster{}, t)
 		d.fillRepoURL(app, t)
 	}
+	app.Unfilled = cmp.Or(unfilledParameter(app), app.Unfilled)
 	d.fillChartPath(app, t)
 	app.Cluster = app.Host
 	if !app.IsSet {
@@ -214,6 +215,7 @@ func (d *discovery) newApp(t *tree, object *fleet.Object, parent *node) *fleet.A
 
 func inherit(app, parent *fleet.App) {
 	app.Guess = parent.Guess
+	app.Unfilled = parent.Unfilled
 	app.Host = parent.Cluster
 	app.StandIn = cmp.Or(app.StandIn, parent.StandIn)
 	app.Selector = cmp.Or(app.Selector, parent.Selector)
@@ -260,6 +262,7 @@ func (t *tree) replace(known *node, rendered, parent *fleet.App) *fleet.App {
 	app.Manifest = rendered.Manifest
 	app.Application = rendered.Application
 	app.Cluster = rendered.Cluster
+	app.Unfilled = rendered.Unfilled
 	if isSame || known.rewrites == maxRewrites {
 		return nil
 	}

@@ -148,7 +148,7 @@ var wordings = [kindCount]wording{
 	WithoutPlugin:   {"judged from", "its files, read without its plugin"},
 	ValuesAtHand:    {"judged from", "the values that are at hand"},
 	EncryptedValues: {"judged from", "made-up values in place of encrypted ones"},
-	Unlisted:        {"judged from", "a file that the kustomization beside it leaves out, and that may not be applied"},
+	Unlisted:        {"judged from", "a file that {subject} leaves out, and that may not be applied"},
 
 	DefaultValues:        {"given that", "chart {subject} is rendered with its default values"},
 	EachValuesFile:       {"given that", "chart {subject} is rendered once with each of its values files, each for an Argo CD of its own"},

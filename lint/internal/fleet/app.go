@@ -52,6 +52,8 @@ type App struct {
 	StandIn doubt.Doubt
 	// Guess says what was inferred about it. A failure to render it is then no error.
 	Guess doubt.Doubt
+	// Unfilled names a Helm parameter that a guessed root chart leaves empty, in this Application or in one above it.
+	Unfilled string
 }
 
 // Identity is what one Argo CD can have only once.
@@ -163,5 +165,5 @@ func (a *App) creatorOf(child *App) *Object {
 	return nil
 }
 
-// IsShelved reports whether the Application was taken out of its kustomization, and only its file was kept.
+// IsShelved reports whether the Application was taken out of its kustomization or its parent's source, and only its file was kept.
 func (a *App) IsShelved() bool { return a.StandIn.Kind == doubt.Unlisted }

@@ -44,7 +44,7 @@ func (a *App) sum(settings source.Digest) source.Digest {
 	data = strconv.AppendBool(a.Manifest.appendPlacement(data), a.IsRoot())
 	data = a.Cluster.appendTo(a.Host.appendTo(appendTexts(data, a.Namespace, a.Selector)))
 	if a.StandIn.Exists() || a.Guess.Exists() || len(a.Gaps) > 0 {
-		data = fmt.Appendf(data, "%#v %#v %#v", a.StandIn, a.Guess, a.Gaps)
+		data = fmt.Appendf(data, "%#v %#v %q %#v", a.StandIn, a.Guess, a.Unfilled, a.Gaps)
 	}
 	for _, fault := range a.Faults {
 		data = fmt.Appendf(data, "%q %#v", fault.Message, fault.Place)

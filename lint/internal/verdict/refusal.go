@@ -11,6 +11,7 @@ import (
 	"github.com/synclint/synclint/lint/internal/doubt"
 	"github.com/synclint/synclint/lint/internal/fleet"
 	"github.com/synclint/synclint/lint/internal/manifest"
+	"github.com/synclint/synclint/lint/internal/render/output"
 	"github.com/synclint/synclint/lint/internal/secret"
 	"github.com/synclint/synclint/lint/internal/suggest"
 )
@@ -128,19 +129,12 @@ func (t *trial) describe(r apiserver.Refusal) Refusal {
 	return refusal
 }
 
-// installerDoubt is for a chart to which a root's chart hands an empty parameter, as it does with a value that is meant
-// to be set on the command line.
+// installerDoubt is for what is rendered from a value that a root's installer is meant to set.
 func (t *trial) installerDoubt() doubt.Doubt {
-	isBelowGuessedChart := t.app.Guess.Kind == doubt.DefaultValues || t.app.Guess.Kind == doubt.EachValuesFile
-	if !isBelowGuessedChart || t.object.Render == nil {
+	if t.app.Unfilled == "" || t.object.Render == nil || t.object.Render.Tool != output.Helm {
 		return doubt.None
 	}
-	for _, item := range manifest.List(t.object.Render.Source, "helm", "parameters") {
-		if parameter, _ := item.(manifest.Map); manifest.IsZero(parameter["value"]) {
-			return doubt.InstallerSets.Of(manifest.String(parameter, "name"))
-		}
-	}
-	return doubt.None
+	return doubt.InstallerSets.Of(t.app.Unfilled)
 }
 
 // applicationField returns the field of the Application from which Argo CD fills one of the object's, or "".
