@@ -40,21 +40,21 @@ func fromURL(url, name, path string) string {
 	return strings.Replace(fixture.Application(name, path), fixture.URL, url, 1)
 }
 
-func clusterSet(selector, path string) string {
+func clusterSet(path string) string {
 	return fmt.Sprintf(`apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata: {name: set, namespace: argocd}
 spec:
   generators:
     - clusters:
-        selector: {matchLabels: {%s}}
+        selector: {matchLabels: {tier: prod}}
   template:
     metadata: {name: "web-{{name}}"}
     spec:
       project: default
       source: {repoURL: %q, path: %q}
       destination: {server: "{{server}}", namespace: web}
-`, selector, fixture.URL, path)
+`, fixture.URL, path)
 }
 
 var bootstrapChart = map[string]string{
@@ -153,14 +153,14 @@ func TestDiscovery(t *testing.T) {
 		},
 		"placeholders":       {files: map[string]string{"web.yaml": app("web", `"${DIR}"`), ".synclint.yaml": config("variables: {DIR: web}")}, want: "web full 1"},
 		"an unfilled one":    {files: map[string]string{"web.yaml": app("web", `"${DIR}"`)}, want: "web none 0"},
-		"a stand-in cluster": {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web")}, want: "web-stand-in<set full 1", assumes: "get a stand-in"},
+		"a stand-in cluster": {files: map[string]string{"set.yaml": clusterSet("web")}, want: "web-stand-in<set full 1", assumes: "get a stand-in"},
 		"a chart whose path only a cluster's annotations give": {
 			files: withFiles(bootstrapChart, map[string]string{
-				"set.yaml": strings.Replace(clusterSet("tier: prod", "{{metadata.annotations.addons_path}}"), "path:", "helm: {releaseName: a}, path:", 1),
+				"set.yaml": strings.Replace(clusterSet("{{metadata.annotations.addons_path}}"), "path:", "helm: {releaseName: a}, path:", 1),
 			}),
 			want: "web-stand-in<set full 1, web<web-stand-in full 1", assumes: "is taken to be boot",
 		},
-		"configured clusters": {files: map[string]string{"set.yaml": clusterSet("tier: prod", "web"), ".synclint.yaml": config("clusters: [{name: eu, labels: {tier: prod}}, {name: lab}]")}, want: "web-eu<set full 1"},
+		"configured clusters": {files: map[string]string{"set.yaml": clusterSet("web"), ".synclint.yaml": config("clusters: [{name: eu, labels: {tier: prod}}, {name: lab}]")}, want: "web-eu<set full 1"},
 		"test data":           {files: map[string]string{"web.yaml": app("web", "web"), "tool/testdata/x.yaml": app("x", "web")}, want: "web full 1", assumes: "tool/testdata is taken for test data"},
 		"excluded files":      {files: map[string]string{"web.yaml": app("web", "web"), "old/x.yaml": app("x", "web"), ".synclint.yaml": config("exclude: [old]")}, want: "web full 1"},
 		"only the listed roots": {
@@ -205,7 +205,7 @@ func TestDraftConfirmsWhatWasInferred(t *testing.T) {
 	repository := fixture.Write(t, withFiles(webFolder, map[string]string{
 		"web.yaml":    fromURL("https://user:hunter2@mirror.example.com/x.git", "web", "web"),
 		"api.yaml.j2": fixture.Application("api-{{ env }}", "web"),
-		"set.yaml":    clusterSet("tier: prod", "web"),
+		"set.yaml":    clusterSet("web"),
 		"avp.yaml":    fixture.Application("avp", `web, plugin: {name: "a\nversion: 2"}`),
 	}))
 	draft := string(openRepository(t, repository).DraftConfig())

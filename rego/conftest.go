@@ -49,7 +49,7 @@ func refuseOldConftest(files []file) error {
 			module, err = ast.ParseModuleWithOpts(f.name, f.text, ast.ParserOptions{RegoVersion: ast.RegoV0})
 		}
 		if err != nil {
-			return nil // The fault is then of another kind, and the caller has it.
+			return nil //nolint:nilerr // The fault is then of another kind, and the caller has it.
 		}
 		modules[f.name] = module
 	}

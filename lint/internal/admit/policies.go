@@ -89,7 +89,7 @@ func (c *chain) changeBy(change policy.Change) Change {
 func (c *chain) syncAgain(cluster policychain.Cluster, sent, stored policy.Object, first int) {
 	merged := mergetype.Apply(cluster.Types(stored.Body), stored.Body, sent.Body)
 	resent := stored
-	if !manifest.Equal(manifest.Map(merged), manifest.Map(stored.Body)) {
+	if !manifest.Equal(merged, manifest.Map(stored.Body)) {
 		resent = stored.Changed(merged).Defaulted(cluster.Default)
 	}
 	updated := policychain.Update(cluster, resent, stored)

@@ -145,11 +145,12 @@ func (d Difference) CatalogueEntry() string {
 		named := slices.DeleteFunc(manifest.Keys(field.Pointer), manifest.IsIndex)
 		keys = append(keys, named[max(0, len(named)-1):]...)
 	}
+	kind := d.Key.GroupKind
 	return strings.Join([]string{
 		"catalogue:",
 		"  mutators:",
 		"    - id: " + manifest.Inline(strings.Trim(id, "-")),
-		"      kinds: " + manifest.Inline([]any{d.Key.GroupKind.String()}),
+		"      kinds: " + manifest.Inline([]any{kind.String()}),
 		"      change: " + phrase.SingleQuoted(d.Change),
 		stage,
 		"      cause: " + manifest.Inline(writer+" changes "+phrase.Few(phrase.Distinct(keys), maxNamed)),

@@ -84,8 +84,8 @@ func (d *display) add(c *checker, at lint.Location, severity protocol.Severity, 
 	diagnostic := protocol.Diagnostic{
 		Range: location.Range, Severity: severity, Source: serverName, Message: printable(message),
 	}
-	marks := append(d.marks[location.URI], mark{Diagnostic: diagnostic})
-	d.marks[location.URI] = marks
+	d.marks[location.URI] = append(d.marks[location.URI], mark{Diagnostic: diagnostic})
+	marks := d.marks[location.URI]
 	return &marks[len(marks)-1]
 }
 

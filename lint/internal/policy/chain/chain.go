@@ -193,7 +193,7 @@ func (r *run) create(child workload.Child, parent *creation) {
 // validateInvalid says what policies would make of an object that the server's own validation refuses first. None
 // gets to trip over it, nor over the null that stands for a required field which it lacks.
 func (r *run) validateInvalid(request policy.Request) policy.Verdict {
-	request.Object.Body = manifest.WithoutNulls(request.Object.Body)
+	request.Body = manifest.WithoutNulls(request.Body)
 	_, verdict := validate(r.cluster, request)
 	verdict.Denials = slices.DeleteFunc(verdict.Denials, isFailure)
 	return verdict

@@ -132,7 +132,7 @@ func (s *scope) loadVariable(variable manifest.Map) (any, error) {
 		result, err = s.query(query)
 	}
 	if fallback != nil && (err != nil || result == nil && !hasValue) {
-		return fallback, nil
+		return fallback, nil //nolint:nilerr // Kyverno takes the default when the query fails.
 	}
 	if err == nil && result == nil {
 		return nil, errors.New("it evaluated to nil")

@@ -40,8 +40,8 @@ var functions = map[string]function{
 	"path_canonicalize": ofText(func(text string) string { return path.Join(text) }),
 	"base64_encode":     ofText(func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }),
 	"sha256":            ofText(func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }),
-	"sha1":              ofText(func(text string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(text))) }), //nolint:gosec
-	"md5":               ofText(func(text string) string { return fmt.Sprintf("%x", md5.Sum([]byte(text))) }),  //nolint:gosec
+	"sha1":              ofText(func(text string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(text))) }), //nolint:gosec // See the import.
+	"md5":               ofText(func(text string) string { return fmt.Sprintf("%x", md5.Sum([]byte(text))) }),  //nolint:gosec // See the import.
 	"base64_decode":     {takes: "s", run: base64Decode},
 	"trim":              {takes: "s s", run: trim},
 	"join":              {takes: "s l", run: join},
