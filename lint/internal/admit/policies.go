@@ -3,6 +3,7 @@ package admit
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/synclint/synclint/lint/internal/catalogue/mutator"
 	"github.com/synclint/synclint/lint/internal/doubt"
@@ -87,33 +88,47 @@ func (c *chain) changeBy(change policy.Change) Change {
 // policies then change it as before. One that acts only on creation does not, and one that appends changes it more.
 // The policies' changes start at c.mutations[first].
 func (c *chain) syncAgain(cluster policychain.Cluster, sent, stored policy.Object, first int) {
-	merged := mergetype.Apply(cluster.Types(stored.Body), stored.Body, sent.Body)
-	resent := stored
-	if !manifest.Equal(merged, manifest.Map(stored.Body)) {
-		resent = stored.Changed(merged).Defaulted(cluster.Default)
-	}
-	updated := policychain.Update(cluster, resent, stored)
+	resent, updated := reapply(cluster, sent, stored)
+	// A rule may yet have to reach what a later rule added, and then has no more to do.
+	settles := sync.OnceValue(func() bool {
+		_, next := reapply(cluster, sent, stored.Changed(updated))
+		return manifest.Equal(next, updated)
+	})
 	shown := manifest.Map(stored.Body)
-	for _, field := range manifest.Differences(manifest.Map(stored.Body), manifest.Map(updated)) {
+	for _, field := range manifest.Differences(manifest.Map(stored.Body), updated) {
 		// Server-side diff hides what Argo CD does not own.
-		if !c.IncludesMutations && !manifest.Has(sent.Body, field) {
+		declared := policy.Follow(field, stored.Body, sent.Body)
+		if !c.IncludesMutations && (declared == "" || !manifest.Has(sent.Body, declared)) {
 			continue
 		}
-		shown = copyField(shown, updated, field)
-		before, _ := manifest.Lookup(resent.Body, field)
+		before, _ := manifest.Lookup(resent, field)
 		after, _ := manifest.Lookup(updated, field)
 		isRestored := manifest.Equal(before, after)
-		if isRestored && c.SelfHeals {
+		switch {
+		case isRestored && c.SelfHeals:
 			c.object = transplant(c.object, stored.Body, copyField(stored.Body, updated, field))
+		case c.SelfHeals && settles():
 			continue
+		default:
+			c.showLater(first, field, isRestored || settles())
 		}
-		c.showLater(first, field, isRestored)
+		shown = copyField(shown, updated, field)
 	}
 	c.dryRun = transplant(c.object, stored.Body, shown)
 }
 
+// reapply returns the stored object with the manifest applied to it, and what the policies then make of that.
+func reapply(cluster policychain.Cluster, sent, stored policy.Object) (resent, updated manifest.Map) {
+	request := stored
+	merged := mergetype.Apply(cluster.Types(stored.Body), stored.Body, sent.Body)
+	if !manifest.Equal(merged, manifest.Map(stored.Body)) {
+		request = stored.Changed(merged).Defaulted(cluster.Default)
+	}
+	return request.Body, policychain.Update(cluster, request, stored)
+}
+
 // showLater marks the change nearest to a field as one that a dry run does not repeat.
-func (c *chain) showLater(first int, field string, isRestored bool) {
+func (c *chain) showLater(first int, field string, settles bool) {
 	own := c.mutations[first:]
 	if len(own) == 0 {
 		return
@@ -122,35 +137,10 @@ func (c *chain) showLater(first int, field string, isRestored bool) {
 	later := own[max(nearest, 0)]
 	later.Field = field
 	later.Stage = mutator.Controller
-	if isRestored {
+	if settles {
 		later.Doubt = doubt.UntilNextSync.Doubt()
 	}
 	c.mutations = slices.Insert(c.mutations, first, later)
-}
-
-// transplant makes in an object the changes between two fuller forms of it, which have the server's defaults.
-func transplant(object, before, after manifest.Map) manifest.Map {
-	var removed []string
-	for _, field := range manifest.Differences(before, after) {
-		if !manifest.Has(after, field) {
-			removed = append(removed, field)
-			continue
-		}
-		for manifest.Parent(field) != "" && !isContainer(object, manifest.Parent(field)) {
-			field = manifest.Parent(field)
-		}
-		object = copyField(object, after, field)
-	}
-	// The last items of a list go first, so that the indices of the others hold.
-	for _, field := range slices.Backward(removed) {
-		object = manifest.Remove(object, field)
-	}
-	return object
-}
-
-func isContainer(object manifest.Map, field string) bool {
-	value, _ := manifest.Lookup(object, field)
-	return value != nil
 }
 
 func copyField(to, from manifest.Map, field string) manifest.Map {

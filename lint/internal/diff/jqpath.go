@@ -2,16 +2,33 @@ package diff
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/manifest"
 )
 
 var jqName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// JQPath returns the jq path of a field in every item of the lists that hold it.
-func (r Result) JQPath(pointer string) string {
+// JQPaths returns the jq paths that hide some of the diff's fields. Argo CD deletes them one by one, so a list's items
+// go from the last to the first, which keeps the indices of the others.
+func (r Result) JQPaths(fields []string) []string {
+	var paths, items []string
+	for _, field := range fields {
+		if path := r.jqPath(field); strings.HasSuffix(path, "]") {
+			items = append(items, path)
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	slices.Reverse(items)
+	return phrase.Distinct(append(paths, items...))
+}
+
+// jqPath returns the jq path of a field in every item of the lists that hold it.
+func (r Result) jqPath(pointer string) string {
 	var path strings.Builder
 	keys, parent := manifest.Keys(pointer), ""
 	for i, key := range keys {

@@ -211,7 +211,7 @@ var wordings = [kindCount]wording{
 	DefaultsUnseen: {"unless", "the CRD of {subject}, which is not at hand, has a default that meets it"},
 	Rival:          {"unless", "the cluster has the {detail} that {subject} renders"},
 	HookRuns:       {"when", "that hook runs"},
-	UntilNextSync:  {"until", "the next sync, as the policy acts only on creation"},
+	UntilNextSync:  {"until", "the next sync, as the policy does not repeat its change"},
 
 	PresumedFromValues:  {"judged from", "the name and values of chart {subject}, which is not at hand"},
 	PresumedFromVersion: {"going by", "the name and version of chart {subject}, which is not cached"},

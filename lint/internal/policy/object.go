@@ -117,12 +117,9 @@ func Follow(field string, from, to manifest.Map) string {
 		old, wasList := here.([]any)
 		items, isList := there.([]any)
 		if wasList && isList {
-			index := indexOf(item, key, items)
-			if index < 0 && len(old) != len(items) {
+			var isKept bool
+			if keys[depth], isKept = Counterpart(key, old, items); !isKept {
 				return ""
-			}
-			if index >= 0 {
-				keys[depth] = strconv.Itoa(index)
 			}
 		}
 		here = item
@@ -131,8 +128,10 @@ func Follow(field string, from, to manifest.Map) string {
 	return manifest.Pointer(keys...)
 }
 
-// indexOf finds an item by its name, or else by its value. It prefers the old index.
-func indexOf(item any, oldIndex string, items []any) int {
+// Counterpart returns the index that an item of one list has in another form of it. It goes by the item's name, or else
+// by its value, and prefers the old index. In a list that has kept its length, a changed item has kept its place.
+func Counterpart(index string, from, to []any) (string, bool) {
+	item, _ := manifest.Child(from, index)
 	name, named := manifest.Child(item, "name")
 	isSame := func(other any) bool {
 		if otherName, _ := manifest.Child(other, "name"); named {
@@ -140,11 +139,13 @@ func indexOf(item any, oldIndex string, items []any) int {
 		}
 		return manifest.Equal(item, other)
 	}
-	if inPlace, exists := manifest.Child(items, oldIndex); exists && isSame(inPlace) {
-		index, _ := strconv.Atoi(oldIndex)
-		return index
+	if inPlace, exists := manifest.Child(to, index); exists && isSame(inPlace) {
+		return index, true
 	}
-	return slices.IndexFunc(items, isSame)
+	if moved := slices.IndexFunc(to, isSame); moved >= 0 {
+		return strconv.Itoa(moved), true
+	}
+	return index, len(from) == len(to)
 }
 
 // Decode reads an object into a Go type, with null for its unknown values.

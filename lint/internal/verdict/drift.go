@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synclint/synclint/internal/phrase"
 	"github.com/synclint/synclint/lint/internal/admit"
 	"github.com/synclint/synclint/lint/internal/argocd"
 	"github.com/synclint/synclint/lint/internal/diff"
@@ -65,11 +64,7 @@ func (t *trial) ignorePaths(c cause) []string {
 	if len(fields) == 0 {
 		fields = c.Fields
 	}
-	var paths []string
-	for _, field := range fields {
-		paths = append(paths, t.shown.JQPath(field))
-	}
-	return phrase.Distinct(paths)
+	return t.shown.JQPaths(fields)
 }
 
 func (t *trial) doubts(c cause) []doubt.Doubt {
