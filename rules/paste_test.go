@@ -3,6 +3,7 @@ package rules_test
 import (
 	"errors"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,8 +75,9 @@ func pasteRemedy(t *testing.T, repository *fixture.Repository, f lint.Finding) b
 	case name == "":
 		name = f.Applications[0]
 	}
-	for path, content := range repository.Files {
-		documents := readDocuments(content)
+	// Two instances of Argo CD may each have a project of the name, so the finding's own file goes first.
+	for _, path := range append([]string{f.Location.Path}, slices.Sorted(maps.Keys(repository.Files))...) {
+		documents := readDocuments(repository.Files[path])
 		if i := slices.IndexFunc(documents, func(document map[string]any) bool {
 			metadata, _ := document["metadata"].(map[string]any)
 			return document["kind"] == kind && metadata["name"] == name
