@@ -37,6 +37,11 @@ local function edit()
   vim.lsp.buf.code_action({ context = { only = { 'source.render' } }, apply = true })
   await('the render', function() return vim.api.nvim_get_current_buf() ~= buffer end)
   seen.render = text_of(0)
+
+  -- Neovim would quit without waiting, and the server would still write its cache while the test removes it.
+  local client = vim.lsp.get_clients({ bufnr = buffer })[1]
+  client:stop()
+  await('the server to exit', function() return vim.lsp.get_client_by_id(client.id) == nil end)
   return seen
 end
 
