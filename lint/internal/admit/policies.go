@@ -101,9 +101,7 @@ func (c *chain) syncAgain(cluster policychain.Cluster, sent, stored policy.Objec
 		if !c.IncludesMutations && (declared == "" || !manifest.Has(sent.Body, declared)) {
 			continue
 		}
-		before, _ := manifest.Lookup(resent, field)
-		after, _ := manifest.Lookup(updated, field)
-		isRestored := manifest.Equal(before, after)
+		isRestored := manifest.EqualAt(resent, updated, field)
 		switch {
 		case isRestored && c.SelfHeals:
 			c.object = transplant(c.object, stored.Body, copyField(stored.Body, updated, field))
